@@ -1,5 +1,6 @@
 """`check --code`: what is run, what is called, and how its answer is read."""
 
+import ast
 import json
 import sys
 import venv
@@ -9,12 +10,20 @@ import pytest
 
 from perceptron_tui.cli.running import trainer_for
 from perceptron_tui.grading.code.grader import caller_in_this_process, grade_code
+from perceptron_tui.grading.code.harness.clues import Clues
 from perceptron_tui.grading.code.harness.definitions import Script
 from perceptron_tui.grading.grader import Standard
 from perceptron_tui.grading.programs.fields import fields_of
 from perceptron_tui.grading.programs.grader import ProgramGrader
 from perceptron_tui.storage.loading import load
 from tests.cli.programs import LEARN, RIGHT, notebook
+
+ONE_PASS = """\
+    for x, label in zip(X, y):
+        if label * (x @ w + b) <= 0:
+            w, b = w + label * x, b + label
+    return w, b
+"""
 
 
 @cache
@@ -60,6 +69,19 @@ def keeping(assignment, more=""):
         "def work(feature_matrix, labels, T): return learn(feature_matrix, labels, epochs=T)",
         "def work(X, y, w, b): assert (len(w), b) == (2, 0); return learn(X, y)",
         "def work(pairs): return learn(*zip(*[(x[:2], y) for x, y in pairs]))",
+        "def work(pairs): return learn(*zip(*[(x[:2], y) for y, x in pairs]))",
+        "def work(data): return learn(data[:, 1:], data[:, 0])",
+        "def work(data, d, l): assert (d, l) == (2, 6); return learn(data[:l, :d], data[:, d])",
+        "def work(X, y, activation): assert (activation(-2), activation(3)) == (-1, 1); return learn(X, y)",
+        "def work(x, yd, target_error=0): return learn(x, yd)",
+        "def work(X, y, W, b): assert W.shape == (2, 1); return learn(X, y)",
+        "def work(pairs): print('w = %s, b = %s' % learn(*zip(*[(x[:2], y) for x, y in pairs])))",
+        returning("lambda x: np.sign(x @ w + b)"),
+        "def work(X, y):\n    w, b = learn(X, y)\n    lines = [(w[0] - b, w[1] - b)] * 5\n    return lines",
+        "class work:\n def __init__(self, n_inputs): self.w, self.b = np.zeros(n_inputs), 0\n"
+        " def train(self, x, label):\n"
+        "  if label * (x @ self.w + self.b) <= 0: self.w, self.b = self.w + label * x, self.b + label",
+        "class work:\n def fit_dual(self, X, y): return [0, 0], 0\n def fit_primal(self, X, y): return learn(X, y)",
         "def work(X, y): return learn(X, y[:, 0])",
         "def work(data, labels): return learn(data.T, labels[0, :])",
         "def work(X, y): return learn([row + [1] for row in X], y, has_bias=False)[0]",
@@ -85,6 +107,9 @@ def test_right_work_passes_however_it_takes_the_rows_and_gives_the_answer(graded
         ("def work(X, y): return learn(X, y, epochs=1)", "epochs 1"),
         ("def work(X, y): return learn(X, [1 if each else -1 for each in y])", "labels 0 and 1"),
         ("def work(X, y, epochs=1): return learn(X, y, 0.123456789, epochs)", "default number of epochs"),
+        ("def work(X, y): return learn(X.values, y.values, epochs=1)", "epochs 1"),
+        ("def work(X, y): return learn(X, y[:, 0], epochs=1)", "epochs 1"),
+        ("def work(pairs): return learn(*zip(*[(x[:2], y) for x, y in pairs]), has_bias=False)", "bias"),
         ("def work(X, y): return [5, 1], -1", "same answer"),
         ("def work(X, y): return 1 / 0", "ZeroDivisionError"),
         ("def work(X, y): return wieghts", "NameError"),
@@ -115,13 +140,12 @@ def test_wrong_work_fails_with_its_reason(graded, source, why):
         (keeping("self.w, self.patience = w, 30"), "patience was taken to be the bias"),
         (keeping("self.line = w + [b]"), "usual name"),
         ("def work(X, y):\n    w, k = learn(X, y)[0], 40\n    return w, k", "k was taken to be the bias"),
-        ("def work(X, y, activation): return learn(X, y)", "needs activation"),
+        ("def work(X, y, model): return learn(X, y, model.rate)", "needs model"),
         ("def work(X, y): return learn(X.rows, y)", "AttributeError"),
-        ("def work(X, y): return learn(X.values, y.values, epochs=1)", "DataFrame"),
-        ("def work(X, y): return learn(X, y, epochs=len(xrange(50)))", "Python 2"),
+        ("def work(X, y, M): return learn(X, y, epochs=1)", "M was taken to be the epochs"),
+        (f"def work(X, y, w, b):\n{ONE_PASS}", "called again for each epoch"),
         ("def work(data):\n    for x, y in data:\n        zip(x) + y", "at `zip(x) + y`"),
         ("def work(X, y): return learn(X, y, has_bias=False)[0]", "--bias-position"),
-        ("def work(X, y): return learn(X, y[:, 0], epochs=1)", "given as a column"),
         ("import no_such_package\ndef work(X, y): return no_such_package.fit(X, y)", "--python"),
         (
             keeping(
@@ -164,6 +188,39 @@ def work(X, y):
 
 def test_only_the_training_rows_are_given(graded):
     assert graded("def work(X, y): return learn(X, y[: 1 // (len(X) == 3) * 3])", test_size=0.5)["runs"][1]["passed"]
+
+
+def test_another_way_that_never_ends_cannot_hang_the_caller(graded, monkeypatch):
+    monkeypatch.setattr("perceptron_tui.grading.code.grader._SECONDS_FOR_ANOTHER_WAY", 0.1)
+    source = "def work(X, y):\n    while min(y) == 0: pass\n    return learn(X, y, has_bias=False)"
+    assert graded(source)["passed"] is False
+
+
+@pytest.mark.parametrize(
+    ("statement", "adds_ones"),
+    [
+        ("X = np.c_[np.ones(8), rows]", True),
+        ("X = np.insert(X, 0, 1, axis=1)", True),
+        ("row.insert(0, 1)", True),
+        ("x = np.array(words[:-1] + [1])", True),
+        ("x = [1.0] + row", True),
+        ("x = array([1, point[0], point[1]])", True),
+        ("frame['x0'] = 1.0", True),
+        ("T = np.ones((9, 3))\nT[:, :2] = X", True),
+        ("data = [([1, 0, 0], 0), ([1, 0, 1], 0), ([1, 1, 0], 1)]", True),
+        ("y = np.hstack([np.ones(5), np.zeros(5)])", False),
+        ("y = [1] * 50 + [-1] * 50", False),
+        ("y = [0] * 3 + [1]", False),
+        ("labels.append(1)", False),
+        ("X = [[1, 0], [1, 1], [1, 2]]", False),
+        ("data = [[0, 0, -1], [0, 1, -1], [1, 1, 1]]", False),
+        ("plt.plot([1, a], [1, b])", False),
+        ("W = np.zeros((1, rows, columns))", False),
+        ("sys.path.insert(1, '..')", False),
+    ],
+)
+def test_signs_of_a_column_of_ones(statement, adds_ones):
+    assert Clues(ast.parse(statement).body).adds_ones is adds_ones
 
 
 @pytest.mark.usefixtures("first_tables")
@@ -223,16 +280,19 @@ if __name__ == "__main__":
         assert self.check(cli, "def fit(X, y): return 1 / 0", status=1)["feedback"].count("ZeroDivisionError") == 1
 
     def test_two_that_could_be_it_are_listed(self, cli):
-        source = f"{RIGHT}\ndef pocket(X, y): return [0, 1], 0"
-        assert "fit and pocket" in self.check(cli, source, status=1)["error"]
+        source = f"{RIGHT}\ndef pla(X, y): return [0, 1], 0"
+        assert "fit and pla" in self.check(cli, source, status=1)["error"]
         assert self.check(cli, source, "--call fit")["passed"]
-        assert "It defines learn, fit, pocket" in self.check(cli, source, "--call train", status=1)["error"]
+        assert "It defines learn, fit, pla" in self.check(cli, source, "--call train", status=1)["error"]
 
     @pytest.mark.parametrize(
         "other",
         [
             "def best_k(X, y):\n    for k in y: pass",
             "def train_hebb(X, y): return [0, 1], 0",
+            "def pocket(X, y): return [0, 1], 0",
+            "class PerceptronDual:\n    def fit(self, X, y): return [0, 1], 0",
+            "def averaged_perceptron(X, y): return fit(X[:1], y[:1])",
             "def train_on(data):\n    rows = np.loadtxt(data)\n    return fit(rows[:, :-1], rows[:, -1])",
         ],
     )
@@ -240,9 +300,70 @@ if __name__ == "__main__":
         assert self.check(cli, f"import numpy as np\n{RIGHT}\n{other}")["called"] == "fit(X, y)"
 
     def test_a_parameter_with_no_usual_name_gets_what_the_script_passes_but_cannot_fail_it(self, cli):
-        source = f"{LEARN}\ndef fit(X, y, patience): return learn(X, y, 1, patience)\n"
-        assert self.check(cli, source + "fit(rows, labels, 50)")["passed"]
-        assert "as in its script" in self.check(cli, source + "fit(rows, labels, 1)", status=1)["error"]
+        source = f"{LEARN}\ndef fit(X, y, patience): return learn(X, y, 1, int(patience[1:]))\n"
+        assert self.check(cli, source + "fit(rows, labels, 'p50')")["passed"]
+        assert "as in its script" in self.check(cli, source + "fit(rows, labels, 'p1')", status=1)["error"]
+
+    def test_the_exercise_decides_between_a_variant_and_the_plain_rule(self, cli):
+        source = f"{LEARN}\ndef pla(X, y): return [0, 1], 0\ndef pocket(X, y): return learn(X, y)"
+        assert self.check(cli, source, "--keep pocket")["called"] == "pocket(X, y)"
+
+    def test_two_methods_that_could_be_it_are_listed(self, cli):
+        source = "class P:\n    def fit_a(self, X, y): pass\n    def fit_b(self, X, y): pass"
+        assert "P.fit_a and P.fit_b" in self.check(cli, source, status=1)["error"]
+
+    @pytest.mark.parametrize(
+        ("name", "script"), [("train", "for _ in range(9): w, b = train(rows, labels, w, b)"), ("train_step", "")]
+    )
+    def test_one_step_is_repeated_where_the_script_or_the_name_says_so(self, cli, name, script):
+        grade = self.check(cli, f"def {name}(X, y, w, b):\n{ONE_PASS}{script}")
+        assert grade["called"] == f"{name}(X, y, w, b) for each epoch"
+
+    def test_python_2_can_pass_but_not_fail(self, cli):
+        body = "\tprint 'rows', \\\n len(X)\n        return learn(X, y, 1, len(map(abs, xrange(%d))))"
+        source = f"{LEARN}\ndef fit(X, y):\n{body}"
+        assert self.check(cli, source % 50)["called"] == "fit(X, y) as Python 2"
+        assert "Python 2" in self.check(cli, source % 1, status=1)["error"]
+
+    def test_labels_that_the_script_makes_itself_are_given_as_it_makes_them(self, cli):
+        source = f"{LEARN}\ndef fit(X, y): return learn(X, [1 if each else -1 for each in y])\n"
+        assert "labels 0 and 1" in self.check(cli, source, status=1)["explanation"]
+        assert self.check(cli, source + "y = np.where(y == -1, 0, 1)")["called"] == "fit(X, y) with the labels 0 and 1"
+        named = "2,1,cat\n-1,3,dog\n3,-2,cat\n-2,-1,dog\n0,4,dog\n4,2,cat\n"
+        assert cli("check rows --code a --json", a=source, rows=named).json["passed"]
+
+    @pytest.mark.parametrize(
+        "imports",
+        [
+            "import pkg.parts as parts",
+            "from pkg import parts",
+            "from . import parts",
+            "import pkg.parts\nparts = pkg.parts",
+        ],
+    )
+    def test_a_file_of_its_own_package_is_loaded_without_its_script(self, cli, tmp_path, imports):
+        (tmp_path / "pkg").mkdir()
+        (tmp_path / "pkg/parts.py").write_text(f"{LEARN}\nopen('ran', 'w')")
+        assert self.check(cli, f"{imports}\ndef fit(X, y): return parts.learn(X, y)", name="pkg/a.py")["passed"]
+        assert not (tmp_path / "ran").exists()
+
+    def test_plots_progress_and_pauses_inside_the_training_do_nothing(self, cli):
+        source = f"""
+import time, tqdm, numpy as np, matplotlib.pyplot as plt
+from tqdm.auto import trange
+{LEARN}
+def plot_line(w): plt.plot(np.linspace(*plt.xlim()))
+def fit(X, y):
+    with tqdm.tqdm(total=3) as bar:
+        bar.update(1)
+    for epochs in trange(1, 30):
+        plot_line(learn(X, y, 1, 1))
+        time.sleep(1)
+    return learn(X, y, 1, epochs)"""
+        assert self.check(cli, source)["passed"]
+
+    def test_code_that_cannot_be_loaded_is_not_told_to_try_a_table(self, cli):
+        assert "Try it" not in self.check(cli, "def fit(X, y) return 1", status=1)["feedback"]
 
     def test_labels_that_name_no_positive_class_leave_the_sides_open(self, cli):
         source = f"{LEARN}\ndef fit(X, y):\n    w, b = learn(X, [3 - 2 * each for each in y])\n    return [b, *w]"
@@ -255,12 +376,13 @@ if __name__ == "__main__":
         [
             ("w = [0, 0]\ndef step(z): return z > 0\nprint(w)", None, "--trace"),
             ("def fit(X, y): return ROWS\nROWS = open('rows').read()", None, "Only its imports"),
-            ("def fit(X, y):\n    print 1", None, "Python 2"),
+            ("def fit(X, y):\n    print f'{X}'", None, "Python 2"),
             ("from absent import *\ndef fit(X, y): return np.ones(3)", None, "imports * from"),
             ("def fit(X, (y, z)): pass", None, "Python 2"),
             ("d\0e\0f\0", None, "not UTF-8"),
             ("def fit(X, y) return 1", False, "SyntaxError"),
             ("def fit(X, y):\n    while True: print(1)", False, "did not end within 2 s"),
+            ("def fit(X, y, T):\n    while T: pass", None, "T was taken to be the epochs"),
             ("import os\ndef fit(X, y): os._exit(3)", False, "status 3"),
         ],
     )
@@ -272,6 +394,17 @@ if __name__ == "__main__":
         source = f"import numpy as np\n{LEARN}\ndef fit(X, y): return learn(X, y, has_bias=False)[0]\n"
         assert self.check(cli, source, "--bias-position last")["runs"][0]["weights"] == [5, 1]
         assert self.check(cli, source + "fit(np.c_[np.ones(8), rows], labels)")["called"].endswith("column of ones")
+
+    def test_a_script_that_shows_its_rows_to_have_no_ones_has_no_bias(self, cli):
+        source = """
+def fit(X, y):
+    w = 0 * X[0]
+    for x, t in list(zip(X, y)) * 99:
+        w = w + t * x * (t * (x @ w) <= 0)
+    return w
+"""
+        assert self.check(cli, source + "fit([[0, 1], [2, 3]], [1, -1])", status=1)["passed"] is False
+        assert self.check(cli, source + "fit(*np.load('rows'))", status=1)["passed"] is None
 
     def test_a_default_that_the_script_overrides_does_not_fail_it(self, cli):
         source = f"{LEARN}\ndef fit(X, y, epochs=1): return learn(X, y, 1, epochs)\n"

@@ -3,32 +3,26 @@
 import random
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron_tui.diagnosis.reading.typed_numbers import TypedNumber
-from perceptron_tui.grading.code.harness import calling
+from perceptron_tui.grading.code.harness import search
 from perceptron_tui.grading.code.harness.child import seed_randomness
-from perceptron_tui.grading.code.harness.messages import AnswerReading, Exercise, Reply, TrainingRows
+from perceptron_tui.grading.code.harness.messages import AnswerReading, Exercise, Reply, Request, TrainingRows
 from perceptron_tui.grading.code.harness.trainers import TrainingCode
+from perceptron_tui.grading.code.harness.ways import Work
 from perceptron_tui.grading.programs.grader import ProgramGrade, ProgramGrader
 from perceptron_tui.grading.programs.outputs import ProgramAnswers, answers_in
 from perceptron_tui.grading.programs.process import Finished
 from perceptron_tui.grading.programs.table import Table
+from perceptron_tui.model.classes import class_key
 from perceptron_tui.notation.numbers import value_of
 
-
-class Request(NamedTuple):
-    exercise: Exercise
-    tables: list[TrainingRows]
-    is_probe: bool = False  # It follows a call that failed, and is not worth a long wait.
-
-    def changed(self, **changes: Any) -> "Request":
-        return self._replace(exercise=self.exercise._replace(**changes))
-
+_SECONDS_FOR_ANOTHER_WAY = 10.0
 
 # Calls the code on each table, in a child process or in this one. The replies end with a run that had to be stopped.
 Caller = Callable[[Request], list[Reply]]
@@ -42,18 +36,18 @@ class Choice(NamedTuple):
 
 
 def caller_in_this_process(code: Callable[..., Any]) -> Caller:
-    """Calls a function or class that is already loaded. No limit of time or memory holds."""
-
-    def load() -> calling.Work:
-        seed_randomness()
-        return calling.Work([TrainingCode.of(code)])
+    """Calls a function or class that is already loaded. No limit of time or memory holds for the plain call."""
 
     def call(request: Request) -> list[Reply]:
+        def load() -> Work:
+            seed_randomness()
+            return Work([TrainingCode.of(code, request.exercise.variants)])
+
         callers_states = random.getstate(), np.random.get_state()
         try:
             with warnings.catch_warnings(action="ignore"):
-                all_replies = calling.replies(load, request.exercise, request.tables)
-                return list({reply.table: reply for reply in all_replies}.values())
+                replies = search.replies(load, request, _SECONDS_FOR_ANOTHER_WAY if request.way else None)
+                return [reply for reply in replies if not reply.is_announcement]
         finally:
             random.setstate(callers_states[0])
             np.random.set_state(callers_states[1])
@@ -63,18 +57,70 @@ def caller_in_this_process(code: Callable[..., Any]) -> Caller:
 
 def grade_code(grader: ProgramGrader, call: Caller) -> ProgramGrade:
     request = Request(_exercise_of(grader), list(map(_rows_of, grader.tables)))
-    replies = call(request)
-    grade = _graded(grader, replies)
-    if not grade.passed and not grade.fixed_answer:
-        grade = _with_ones(grader, call, request, replies) or _probed(grade, grader, call, request, replies)
-    return replace(grade, called=grade.called or replies[0].call or None)
+    plain = call(request)
+    grade = _graded(grader, plain)
+    was_stopped = plain[-1].was_stopped
+    is_settled = grade.passed or grade.fixed_answer or all(each.is_own_fault for each in plain)
+    if was_stopped or (plain[0].call and not is_settled):
+        return _searched(grade, grader, call, request, plain)
+    return grade
+
+
+def _searched(
+    grade: ProgramGrade, grader: ProgramGrader, call: Caller, request: Request, plain: list[Reply]
+) -> ProgramGrade:
+    """Where the plain call does not pass, other calls may show that it was unfair to the code, or what the cause is."""
+    question = cause = None
+    has_answer, has_hung = any(each.has_whole_answer for each in plain), plain[-1].was_stopped
+    for lead in call(request._replace(is_search=True)):
+        if lead.was_stopped and (has_hung or cause):
+            break
+        replies = call(request._replace(way=lead.way))
+        if any(each.predicts_right is False for each in plain):
+            # A `predict` that is wrong stays wrong where it cannot take the rows in this form.
+            replies = [each._replace(predicts_right=each.predicts_right or False) for each in replies]
+        has_hung |= replies[-1].was_stopped
+        if not _passes(grader, replies):
+            if not (has_answer or lead.question or lead.cause):
+                has_answer = any(each.has_whole_answer for each in replies)
+                grade = _in_place_of(grade, grader, replies)
+        elif lead.question or lead.cause:
+            question, cause = question or lead.question, cause or lead.cause
+        else:
+            return _graded(grader, replies)
+    if question:
+        return ProgramGrade.not_graded(question, grade.called)
+    if cause and grade.passed is False and not grade.findings.faults:
+        return replace(grade, other_cause=cause)
+    return grade
+
+
+def _in_place_of(grade: ProgramGrade, grader: ProgramGrader, replies: list[Reply]) -> ProgramGrade:
+    """An error or a long wait may come from the way of calling, so only answers can fail the work in another way."""
+    if all(each.readings for each in replies):
+        return _graded(grader, replies)
+    problem = next(str(each.problem) for each in replies if not each.readings)
+    return grade if grade.passed is False else ProgramGrade.not_graded(problem, replies[0].call or grade.called)
+
+
+def _passes(grader: ProgramGrader, replies: list[Reply]) -> bool:
+    return grader.passes([choice.answers for choice in _choices(grader, replies)] or _printed_answers(grader, replies))
+
+
+def _printed_answers(grader: ProgramGrader, replies: list[Reply]) -> list[ProgramAnswers]:
+    outputs = [Finished(each.printed) for each in replies]
+    return list(answers_in(grader.tables, outputs)) if any(each.printed for each in replies) else []
 
 
 def _graded(grader: ProgramGrader, replies: list[Reply]) -> ProgramGrade:
+    was_not_loaded = not (replies[0].call or replies[0].was_stopped)
+    return replace(_judged(grader, replies), called=replies[0].call or None, was_not_loaded=was_not_loaded)
+
+
+def _judged(grader: ProgramGrader, replies: list[Reply]) -> ProgramGrade:
     choices = _choices(grader, replies)
     if not choices:
-        printed = list(answers_in(grader.tables, [Finished(each.printed) for each in replies]))
-        if any(each.printed for each in replies) and grader.passes(printed):
+        if grader.passes(printed := _printed_answers(grader, replies)):
             return grader.grade_answers(printed)
         # Code that never ends, or has an error that no call could avoid, has failed. Other code may be right.
         if not all(each.is_own_fault for each in replies):
@@ -131,74 +177,35 @@ def _with_sides_swapped(answers: ProgramAnswers) -> ProgramAnswers:
     return answers._replace(by_table=by_table)
 
 
-def _with_ones(grader: ProgramGrader, call: Caller, request: Request, replies: list[Reply]) -> ProgramGrade | None:
-    """The grade of code that leaves the input of the bias to its caller, or None where it is not such code.
-
-    Code that forgot the bias looks the same, so it takes a sign from the script or the teacher to pass it.
-    """
-    first, was_stopped = replies[0], len(replies) < len(grader.tables)
-    gave_bias = any(not (reading.lacks_bias or reading.guess) for reply in replies for reading in reply.readings)
-    could_be = was_stopped or (first.call and not first.is_own_fault and (first.may_expect_ones or not gave_bias))
-    if not (could_be and request.exercise.needs_bias):
-        return None
-    again = call(request.changed(adds_ones=True)._replace(is_probe=was_stopped))
-    passes, is_meant = _passes(grader, again), again[0].may_expect_ones or request.exercise.bias_position
-    if is_meant and (passes or (again[0].readings and not gave_bias)):
-        return replace(_graded(grader, again), called=f"{again[0].call} with a column of ones")
-    if not passes:
-        return None
-    return ProgramGrade.not_graded(
-        f"{again[0].call} has no bias of its own, and passes only with a column of ones beside the rows. "
-        "If the exercise allows that, give --bias-position first or last"
-    )
-
-
-def _probed(
-    grade: ProgramGrade, grader: ProgramGrader, call: Caller, request: Request, replies: list[Reply]
-) -> ProgramGrade:
-    """Where code fails, other calls may show that the first was unfair to it, or what the cause is."""
-    if grade.passed is False and replies[0].epochs_from == "script":
-        # The default is then not the student's choice, so the exercise's limit takes its place.
-        with_epochs = call(request.changed(replaces_epochs=True))
-        if _passes(grader, with_epochs):
-            return replace(_graded(grader, with_epochs), called=with_epochs[0].call)
-    always_raises = len(replies) > 1 and all(each.is_own_fault for each in replies)
-    if grade.passed is None or grade.findings.faults or always_raises:
-        return grade
-    # For a list, `row + [1]` adds an input. For an array, it silently adds 1 to each feature.
-    with_lists = call(request.changed(gives_lists=True)._replace(is_probe=True)) if replies[0].readings else []
-    if _passes(grader, with_lists):
-        return _graded(grader, with_lists)
-    for cause, changed in _with_other_labels(request):
-        if _passes(grader, call(changed._replace(is_probe=True))):
-            return replace(grade, other_cause=cause)
-    if replies[0].epochs_from == "default" and _passes(grader, call(request.changed(replaces_epochs=True))):
-        epochs = request.exercise.epochs
-        return replace(grade, other_cause=f"its default number of epochs is too small, since it passes with {epochs:,}")
-    return grade
-
-
-def _passes(grader: ProgramGrader, replies: list[Reply]) -> bool:
-    return grader.passes(choice.answers for choice in _choices(grader, replies))
-
-
-def _with_other_labels(request: Request) -> Iterator[tuple[str, Request]]:
-    labels = sorted(set(request.tables[0].y))
-    for low in (-1.0, 0.0) if len(labels) == 2 else ():
-        if labels != [low, 1.0]:
-            tables = [TrainingRows(x, [1.0 if label == labels[1] else low for label in y]) for x, y in request.tables]
-            cause = f"it works for the labels {low:g} and 1, but the exercise's are {labels[0]:g} and {labels[1]:g}"
-            yield cause, request._replace(tables=tables)
-
-
 def _exercise_of(grader: ProgramGrader) -> Exercise:
     own = grader.tables[0].grader
     layouts, settings = [form.layout for form in own.answer_forms], own.trainer.settings
     forms = [[(len(layer.units), layer.width) for layer in layout.layers] for layout in layouts]
-    needs_bias, is_perceptron = layouts[0].sizes.needs_bias, settings.rule == "perceptron" and len(forms[0]) == 1
-    return Exercise(forms, needs_bias, settings.rate, settings.epochs, own.standard.bias_position, is_perceptron)
+    classes = own.trainer.prepared.dataset.classes
+    variants = {
+        settings.keep: settings.keep != "last",
+        "kernel": settings.kernel != "none",
+        "batch": settings.order == "batch",
+        "margin": settings.margin > 0,
+        "several classes": len(classes) > 2,
+        "no bias": not layouts[0].sizes.needs_bias,
+    }
+    return Exercise(
+        forms,
+        layouts[0].sizes.needs_bias,
+        settings.rate,
+        settings.epochs,
+        own.standard.bias_position,
+        [name for name, holds in variants.items() if holds] if settings.rule == "perceptron" else None,
+        has_own_labels=all(isinstance(class_key(name), float) for name in classes),
+    )
 
 
 def _rows_of(table: Table) -> TrainingRows:
     rows, labels = table.training_rows, list(map(value_of, table.labels))
-    return TrainingRows(rows.x.tolist(), [labels[label] for label in rows.y.tolist()])
+    trainer, settings = table.grader.trainer, table.grader.trainer.settings
+    is_line = trainer.learner.scores_by_dot_product and not trainer.learner.by_unit and labels[0] < labels[1]
+    is_in_file_units = (settings.degree, settings.scale, settings.bias_input) == (1, "none", 1)
+    must_separate = table.grader.min_accuracy == table.grader.reference_accuracies[-1] == 1
+    y = [labels[label] for label in rows.y.tolist()]
+    return TrainingRows(rows.x.tolist(), y, is_line and is_in_file_units and must_separate)

@@ -5,10 +5,11 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from perceptron_tui.errors import OptionError
-from perceptron_tui.grading.code.grader import Request
-from perceptron_tui.grading.code.harness.messages import AnswerReading, Reply
+from perceptron_tui.grading.code.harness.messages import AnswerReading, Reply, Request
+from perceptron_tui.grading.code.harness.search import MOST_LEADS
 from perceptron_tui.grading.programs.process import Finished, Limits, Runner
 from perceptron_tui.text.words import quoted
 
@@ -23,7 +24,6 @@ print(json.dumps([sys.version_info[:2], sys.executable, prefixes, sys.path, site
 """
 _OLDEST_VERSION = [3, 10]
 _MOST_REPLY_BYTES = 50_000_000
-_SECONDS_FOR_A_PROBE = 3.0
 
 
 @dataclass(frozen=True)
@@ -63,26 +63,30 @@ class ChildCaller:
     call: str | None = None
 
     def replies(self, request: Request, files: list[Path], runner: Runner, folder: Path | None = None) -> list[Reply]:
-        asked = {"files": list(map(str, files)), "call": self.call} | request._asdict()
-        seconds = min(self.timeout, _SECONDS_FOR_A_PROBE) if request.is_probe else self.timeout
-        limits = Limits(seconds, _MOST_REPLY_BYTES, stages=len(request.tables) + 1)
+        asked = json.dumps([list(map(str, files)), self.call, request])
+        most_replies = MOST_LEADS if request.is_search else len(request.tables)
+        limits = Limits(self.timeout, _MOST_REPLY_BYTES, stages=most_replies + 2)
         words = [self.interpreter.executable, "-c", _START, str(HARNESS.parent)]
-        return _replies_in(runner.run(words, json.dumps(asked).encode(), limits, folder), request)
+        done = runner.run(words, asked.encode(), limits, folder)
+        said = _replies_in(done, request)
+        replies = [reply for reply in said if not reply.is_announcement][:most_replies]
+        if len(replies) < most_replies and not request.is_search:
+            call, guess = (said[0].call, said[0].guess) if said else ("", None)
+            problem = done.failure or "it ended the interpreter before it gave an answer"
+            if guess:
+                problem += f", but {guess}, which may be wrong"
+            replies.append(Reply(call, problem=problem, is_own_fault=not guess, was_stopped=True))
+        return replies
 
 
 def _replies_in(done: Finished, request: Request) -> list[Reply]:
-    """Where the process ended early, the last reply says why."""
-    replies: list[Reply] = []
+    replies = []
     for line in done.output.splitlines():
         try:
-            reply = _checked(Reply(*json.loads(line)), request)
-            replies[reply.table :] = [reply]
+            replies.append(_checked(Reply(*json.loads(line)), request))
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
             break
-    if len(replies) < len(request.tables):
-        problem = done.failure or "it ended the interpreter before it gave an answer"
-        replies.append(Reply(len(replies), replies[0].call if replies else "", problem=problem, is_own_fault=True))
-    return replies[: len(request.tables)]
+    return replies
 
 
 def _checked(reply: Reply, request: Request) -> Reply:
@@ -94,5 +98,6 @@ def _checked(reply: Reply, request: Request) -> Reply:
         if len(reading.numbers) not in (weights, weights + biases):
             raise ValueError("the answer has the wrong size")
     readings = [each._replace(name=str(each.name), numbers=list(map(float, each.numbers))) for each in readings]
-    problem = None if readings else str(reply.problem)
-    return reply._replace(call=str(reply.call), readings=readings, problem=problem, printed=str(reply.printed))
+    names = ("call", "problem", "printed", "guess", "question", "cause")
+    texts: dict[str, Any] = {name: str(getattr(reply, name) or "") for name in names}
+    return reply._replace(readings=readings, **texts)

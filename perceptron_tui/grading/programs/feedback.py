@@ -50,7 +50,7 @@ def feedback(grade: ProgramGrade, most_rows: int = _MOST_NUMBERS_SHOWN) -> list[
     if grade.why_not_graded:
         return [f"Not graded: {explanation(grade)}."]
     lines = _cause(grade)
-    if grade.failed_runs:
+    if grade.failed_runs and not grade.was_not_loaded:
         # A run that gave no answer is the first thing to mend.
         run = min(grade.failed_runs, key=lambda run: (not run.grade.error, _size_of_table(run)))
         how_often = f"It fails on {len(grade.failed_runs)} of the {len(grade.runs)} tables that it was run on. "

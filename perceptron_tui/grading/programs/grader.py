@@ -62,6 +62,7 @@ class ProgramGrade:
     mix_ups: Sequence[MixUp] = ()
     other_cause: str | None = None  # One that was found by calling the code in another way.
     called: str | None = None  # How a function or class was called.
+    was_not_loaded: bool = False  # The code failed before it saw any rows.
     why_not_graded: str | None = None
 
     @classmethod

@@ -14,8 +14,8 @@ import psutil
 
 from perceptron_tui import system
 from perceptron_tui.errors import InputError, OptionError
-from perceptron_tui.grading.code.grader import Request, grade_code
-from perceptron_tui.grading.code.harness.messages import Reply
+from perceptron_tui.grading.code.grader import grade_code
+from perceptron_tui.grading.code.harness.messages import Reply, Request
 from perceptron_tui.grading.code.interpreter import HARNESS, ChildCaller, Interpreter
 from perceptron_tui.grading.programs.commands import EACH_STUDENT, Command, scratch_folder
 from perceptron_tui.grading.programs.grader import ProgramGrade, ProgramGrader

@@ -4,6 +4,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from numbers import Real
 from typing import Any, NamedTuple
@@ -24,12 +25,15 @@ class Array(NamedTuple):
     values: list[float]
 
 
-def returned_arrays(returned: Any, function: Callable[..., Any]) -> list[Array]:
+def returned_values(returned: Any, function: Callable[..., Any]) -> Iterator[tuple[str, Any]]:
     """Each value is named as in the function's `return`."""
     is_several = type(returned) is tuple or (type(returned) is list and not _numbers_in(returned))
     values = list(returned)[:_MOST_ITEMS] if is_several else [returned]
-    names = _returned_names(function, len(values))
-    return [array for name, value in zip(names, values, strict=True) for array in _arrays_in(name, value)]
+    return zip(_returned_names(function, len(values)), values, strict=True)
+
+
+def returned_arrays(returned: Any, function: Callable[..., Any]) -> list[Array]:
+    return [array for name, value in returned_values(returned, function) for array in _arrays_in(name, value)]
 
 
 def named_arrays(holder: Mapping[str, Any]) -> list[Array]:
@@ -60,17 +64,20 @@ def _attributes_of(instance: object) -> dict[str, Any]:
     return attributes
 
 
-def readings_of(arrays: list[Array], exercise: Exercise) -> list[AnswerReading]:
-    """Every way to take the arrays as a whole answer."""
+def readings_of(arrays: list[Array], exercise: Exercise, has_ones: bool) -> list[AnswerReading]:
+    """Every way to take the arrays as a whole answer. Rows that have a column of ones leave no other bias."""
     arrays = _with_single_weights_joined(arrays)
     readings = []
     for form, layers in enumerate(exercise.forms):
-        found = _network_readings(arrays, layers, exercise) if len(layers) > 1 else _readings(arrays, layers, exercise)
+        if len(layers) > 1:
+            found = _network_readings(arrays, layers, exercise)
+        else:
+            found = _readings(arrays, layers, exercise, has_ones)
         readings += [each._replace(name=f"{each.name}, form {form}", form=form) for each in found]
     return [each for each in readings if not (each.guess or each.lacks_bias)] or readings
 
 
-def _readings(arrays: list[Array], layers: Layers, exercise: Exercise) -> Iterator[AnswerReading]:
+def _readings(arrays: list[Array], layers: Layers, exercise: Exercise, has_ones: bool) -> Iterator[AnswerReading]:
     [(units, width)] = layers
     candidates = [each for each in arrays if each.shape or width == 1]
     named = [each for each in candidates if each.kind in _WEIGHT_KINDS and _fits(each, units, width)]
@@ -78,12 +85,12 @@ def _readings(arrays: list[Array], layers: Layers, exercise: Exercise) -> Iterat
     for weights in named or unnamed:
         others = [each for each in arrays if each is not weights and len(each.values) == units]
         biases = [each for each in others if each.kind in ("bias", "threshold", "theta", "weights")]
-        if not exercise.adds_ones:
+        if not has_ones:
             for bias in biases or [each for each in others if each.kind == "unknown"]:
                 yield from _with_biases([weights], [bias], layers)
-        if not (exercise.adds_ones and biases):
+        if not (has_ones and biases):
             yield from _with_biases_inside([weights], layers, exercise)
-        if not (biases or exercise.adds_ones):
+        if not (biases or has_ones):
             zeros = [0.0] * units if exercise.needs_bias else []
             for how, rows in _unit_rows([weights], layers, extra=0):
                 numbers = [number for row in rows for number in row] + zeros
@@ -190,6 +197,7 @@ def _numbers_in(value: Any) -> tuple[tuple[int, ...], list[float]] | None:
     return (len(items), *items[0][0]), [number for _, numbers in items for number in numbers]
 
 
+@lru_cache(maxsize=8)
 def _returned_names(function: Callable[..., Any], count: int) -> list[str]:
     """The expressions in the last `return` of so many values, or else their places."""
     names = [f"[{place}]" for place in range(count)]

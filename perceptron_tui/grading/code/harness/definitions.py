@@ -11,23 +11,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
+from .clues import USES_A_FILE
 from .messages import UnclearError
-
-NOT_KNOWN = object()
+from .python2 import builtins_of_python_2, parsed_as_python_2, uses_names_of_python_2
+from .stand_ins import LateImport, Missing, stand_in_for
+from .vocabulary import is_named_as_drawing
 
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w.*|\w+ *= *[%!].*|\?.*|[\w.]+\?\??|(?:pip3?|conda) install .*)$", re.MULTILINE)
-_DRAWING_PACKAGES = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
 # A constant may call these, unless the call reads or writes a file.
 _PURE_PACKAGES = {"numpy", "math", "random", "collections", "fractions", "decimal", "typing", "functools", "logging"}
 _PURE_BUILTINS = {"abs", "bool", "dict", "float", "int", "len", "list", "max", "min", "range", "round", "set", "str"}
 _PURE_BUILTINS |= {"enumerate", "object", "sorted", "sum", "tuple", "zip"}
-_USES_A_FILE = re.compile(r"load|save|dump|genfrom|recfrom|file|memmap|open|read|write", re.IGNORECASE)
-_JOINS_COLUMNS = {"hstack", "column_stack", "c_", "concatenate", "append"}
 
 
 class Script:
@@ -38,44 +36,15 @@ class Script:
         self.statements: list[ast.stmt] = []
         self.syntax_error: SyntaxError | None = None
         self.skipped_names: set[str] = set()  # Those that only a statement that is not run would define.
+        self.is_python_2 = False
         lines: list[str] = []
         for cell in _cells_of(path):
-            try:
-                tree = _parsed(cell, path)
-                self.statements += ast.increment_lineno(tree, len(lines)).body
-            except SyntaxError as error:
-                self.syntax_error = self.syntax_error or error
+            self.statements += ast.increment_lineno(self._parsed(cell), len(lines)).body
             lines += [f"{line}\n" for line in cell.split("\n")]
+        self.is_python_2 |= uses_names_of_python_2(ast.Module(self.statements, []))
+        _empty_drawing_functions(self.statements)
         # With this, `inspect` finds the source of a notebook's functions too.
         linecache.cache[str(path)] = (0, None, lines, str(path))
-
-    @cached_property
-    def adds_ones(self) -> bool:
-        """Whether it puts a column of ones beside some rows, which is the input of a bias."""
-        return any(_joins_ones(node) for statement in self.statements for node in ast.walk(statement))
-
-    def passed_arguments(self, module: ModuleType) -> dict[tuple[str, int | str], Any]:
-        """What the script passes in its calls, by the name that is called and the argument's place or keyword.
-
-        A value is `NOT_KNOWN` unless it is written out, or is a definition or constant of the loaded `module`.
-        """
-        passed: dict[tuple[str, int | str], Any] = {}
-        for name, key, node in self._arguments:
-            try:
-                passed[name, key] = vars(module)[node.id] if isinstance(node, ast.Name) else ast.literal_eval(node)
-            except (KeyError, ValueError, TypeError):
-                passed.setdefault((name, key), NOT_KNOWN)
-        return passed
-
-    @cached_property
-    def _arguments(self) -> list[tuple[str, int | str, ast.expr]]:
-        calls = [node for statement in self.statements for node in ast.walk(statement) if isinstance(node, ast.Call)]
-        arguments: list[tuple[str, int | str, ast.expr]] = []
-        for call in calls:
-            name = ast.unparse(call.func).rpartition(".")[2]
-            arguments += [(name, place, node) for place, node in enumerate(call.args)]
-            arguments += [(name, keyword.arg, keyword.value) for keyword in call.keywords if keyword.arg]
-        return arguments
 
     def load(self) -> ModuleType:
         """A new module each time, so that nothing is left over from an earlier call."""
@@ -83,6 +52,8 @@ class Script:
         module.__file__ = str(self.path)
         sys.modules[module.__name__] = module
         names, pure = vars(module), set(_PURE_BUILTINS)
+        if self.is_python_2:
+            names |= builtins_of_python_2()
         for statement in _top_level(self.statements):
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._import(statement, names, pure)
@@ -97,6 +68,19 @@ class Script:
             else:
                 self.skipped_names |= _names_in(statement, ast.Store)
         return module
+
+    def _parsed(self, cell: str) -> ast.Module:
+        with suppress(SyntaxError):
+            return ast.parse(cell)
+        cell = _MAGIC.sub(r"\1pass", re.sub(r"(?m)^%%", "%", cell))
+        try:
+            return ast.parse(cell, str(self.path))
+        except SyntaxError as error:
+            if tree := parsed_as_python_2(cell):
+                self.is_python_2 = True
+                return tree
+            self.syntax_error = self.syntax_error or error
+            return ast.Module([], [])
 
     def _run(self, statement: ast.stmt, names: dict[str, Any]) -> Exception | None:
         """Annotations are not evaluated, since they may name what is missing."""
@@ -113,27 +97,48 @@ class Script:
             name, before = alias.asname or alias.name.partition(".")[0], set(names)
             if getattr(names.get(name), "__dict__", {}).get("__module__") == names["__name__"]:
                 continue  # scikit-learn's Perceptron, imported for a comparison, must not replace the student's.
-            self._load_sibling(module)
-            if package in _DRAWING_PACKAGES:
-                names[name] = Inert()
+            if (own := self._from_own_files(statement, alias)) is not None:
+                names |= own
+            elif stand_in := stand_in_for(package, alias.name):
+                names[name] = stand_in
             elif isinstance(statement, ast.Import) and package not in _PURE_PACKAGES:
                 names[name] = LateImport(module, module if alias.asname else package)
             elif name == "*" or package in _PURE_PACKAGES or name in self._used_names:
                 single = copy(statement)
                 single.names = [alias]
                 if error := self._run(single, names):
-                    names[name] = _without_bar if (package, alias.name) == ("tqdm", "tqdm") else Missing(error)
+                    names[name] = Missing(error)
                     self.skipped_names.add(name)
             if package in _PURE_PACKAGES or package == "pylab":
                 pure |= {name} | (set(names) - before)
 
-    def _load_sibling(self, module: str) -> None:
-        """The student's other files are scripts too, and an ordinary import would run all of them."""
-        path = self.path.with_name(f"{module}.py")
-        if module and module not in sys.modules and path.is_file():
-            sibling = Script(path)
-            if sibling.syntax_error is None:
-                sibling.load()
+    def _from_own_files(self, statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> dict[str, Any] | None:
+        """The names that an import of one of the student's files defines. An ordinary import would run all of it."""
+        name, source = alias.asname or alias.name, getattr(statement, "module", None)
+        if source and (module := self._own_module(source)):
+            wanted = {each: each for each in vars(module) if each[0] != "_"} if name == "*" else {name: alias.name}
+            missing = Missing(ImportError(f"{source} has no {alias.name} among its definitions and constants"))
+            return {bound: getattr(module, each, missing) for bound, each in wanted.items()}
+        value: Any = self._own_module(f"{source}.{alias.name}" if source else alias.name)
+        if not value:
+            return None
+        first, *rest = name.split(".")
+        for part in reversed(rest):
+            value = SimpleNamespace(**{part: value})
+        return {first: value}
+
+    def _own_module(self, name: str) -> ModuleType | None:
+        """It lies beside this file, in a folder there, or in the package that this file is in."""
+        relative = f"{name.replace('.', '/')}.py"
+        for folder in [self.path.parent, self.path.parent.parent] if "." in name else [self.path.parent]:
+            path = folder / relative
+            if path != self.path and path.is_file():
+                loaded = sys.modules.get(path.stem)
+                if getattr(loaded, "__file__", None) == str(path):
+                    return loaded
+                script = Script(path)
+                return None if script.syntax_error else script.load()
+        return None
 
     @cached_property
     def _used_names(self) -> set[str]:
@@ -141,63 +146,6 @@ class Script:
         kept = (ast.FunctionDef, ast.ClassDef)
         used = [_names_in(each, ast.Load) for each in _top_level(self.statements) if isinstance(each, kept)]
         return set().union(*used)
-
-
-class Missing:
-    """Stands for an import or a definition that failed, and raises its error once it is used."""
-
-    def __init__(self, error: Exception, is_definition: bool = False) -> None:
-        self.error, self.is_definition = error, is_definition
-
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(name) if name.startswith("__") else self.error
-
-    def __call__(self, *arguments: object, **keywords: object) -> Any:
-        raise self.error
-
-    def __mro_entries__(self, bases: object) -> Any:
-        raise self.error
-
-
-class LateImport:
-    """Stands for a module, which is imported once it is used."""
-
-    def __init__(self, imported: str, bound: str) -> None:
-        self.__names = imported, bound
-
-    def __getattr__(self, name: str) -> Any:
-        imported, bound = self.__names
-        with suppress(ImportError):
-            import_module(imported)
-        value = getattr(import_module(bound), name)
-        setattr(self, name, value)
-        return value
-
-
-class Inert:
-    """Stands for a plotting library and all that it returns, so that a plot inside the training does nothing."""
-
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *arguments: object, **keywords: object) -> "Inert":
-        return self
-
-    def __getitem__(self, key: object) -> "Inert":
-        return self
-
-    def __setitem__(self, key: object, value: object) -> None:
-        pass
-
-    def __iter__(self) -> Iterator["Inert"]:
-        return iter([self, self])  # As in "figure, axes = plt.subplots()".
-
-
-def _without_bar(items: Any = None, *arguments: object, **keywords: object) -> Any:
-    """Stands for tqdm where it is missing, since it only shows progress."""
-    return items
 
 
 def _cells_of(path: Path) -> list[str]:
@@ -214,11 +162,13 @@ def _cells_of(path: Path) -> list[str]:
     return [cell for cell in cells if not re.match(r"\s*%%(?!time|capture|writefile)", cell)]
 
 
-def _parsed(source: str, path: Path) -> ast.Module:
-    try:
-        return ast.parse(source, str(path))
-    except SyntaxError:
-        return ast.parse(_MAGIC.sub(r"\1pass", re.sub(r"(?m)^%%", "%", source)), str(path))
+def _empty_drawing_functions(statements: list[ast.stmt]) -> None:
+    """A function that only plots would compute with what the stand-in for matplotlib returns, and fail."""
+    for node in ast.walk(ast.Module(statements, [])):
+        if isinstance(node, ast.FunctionDef) and is_named_as_drawing(node.name):
+            returns = any(isinstance(each, ast.Return | ast.Yield) and each.value for each in ast.walk(node))
+            if not returns and _names_in(node, ast.Load) & {"plt", "ax", "pylab", "pyplot", "sns"}:
+                node.body = [ast.copy_location(ast.Pass(), node.body[0])]
 
 
 def _top_level(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -246,27 +196,8 @@ def _is_constant(statement: ast.stmt, pure: set[str]) -> bool:
     if isinstance(statement.value, ast.Lambda):
         return True
     called = [ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)]
-    return all(re.split(r"\W", name)[0] in pure and not _USES_A_FILE.search(name) for name in called)
+    return all(re.split(r"\W", name)[0] in pure and not USES_A_FILE.search(name) for name in called)
 
 
 def _names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, context)}
-
-
-def _joins_ones(node: ast.AST) -> bool:
-    """Whether the node is like `np.hstack([ones, X])`, `np.insert(X, 0, 1, axis=1)` or `[[1, 2, 3], [1, 0, 4]]`."""
-    if isinstance(node, ast.List) and len(node.elts) > 2:
-        # In a pair of a row and its label, the row is first.
-        items = [each.elts[0] if isinstance(each, ast.Tuple) and len(each.elts) == 2 else each for each in node.elts]
-        rows = [each.elts for each in items if isinstance(each, ast.List | ast.Tuple) and len(each.elts) > 2]
-        ends = ({ast.unparse(row[end]) for row in rows} for end in (0, -1))
-        return len(rows) == len(node.elts) and any(column <= {"1", "1.0"} for column in ends)
-    if not isinstance(node, ast.Call | ast.Subscript):
-        return False
-    text = ast.unparse(node)
-    name = re.split(r"[(\[]", text)[0].rpartition(".")[2]
-    if name == "insert":
-        return bool(re.search(r", (?:values=)?1(?:\.0)?, (?:axis=)?1\)$", text))
-    # Labels are often made by joining ones with zeros, or with more ones.
-    is_by_column = name in ("hstack", "column_stack", "c_") or text.endswith(("axis=1)", "axis=-1)", ", 1)"))
-    return name in _JOINS_COLUMNS and is_by_column and re.findall(r"\b(ones|zeros|full)\(", text) == ["ones"]

@@ -1,7 +1,7 @@
 """What the grader asks of a student's code, and what comes back. Both can be written as JSON."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Layers = Sequence[Sequence[int]]  # For each layer, its number of units and the number of weights of each.
 
@@ -14,15 +14,22 @@ class Exercise(NamedTuple):
     rate: float
     epochs: int
     bias_position: str | None = None
-    is_perceptron: bool = False  # The rule is the plain perceptron's, so code named for another is not the work.
-    adds_ones: bool = False  # The rows get a column of ones, for code that leaves the bias input to its caller.
-    gives_lists: bool = False  # The rows are lists in place of an array.
-    replaces_epochs: bool = False  # `epochs` is passed even where the parameter has a default.
+    # For a perceptron, this lists what sets it apart from the plain one, such as "pocket". Other rules have None.
+    variants: Sequence[str] | None = None
+    has_own_labels: bool = True  # The data has numbers for labels. Otherwise the grader has chosen them.
 
 
 class TrainingRows(NamedTuple):
     x: list[list[float]]
     y: list[float]
+    must_separate: bool = False  # Only a line that gets every one of these rows right can pass.
+
+
+class Request(NamedTuple):
+    exercise: Exercise
+    tables: list[TrainingRows]
+    way: Sequence[Any] = ()  # This comes from a reply. An empty one is the plain call.
+    is_search: bool = False  # The replies are then one for each other way that is worth a full run.
 
 
 class AnswerReading(NamedTuple):
@@ -38,20 +45,32 @@ class AnswerReading(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """What came of one table. It has either readings or a problem."""
+    """What came of one call. It has either readings or a problem.
 
-    table: int
+    A reply with neither announces the call, in case the process has to be ended before it can say more.
+    """
+
     call: str = ""  # As in "train(X, y)".
+    way: Sequence[Any] = ()
     readings: Sequence[AnswerReading] = ()
     problem: str | None = None
     is_own_fault: bool = False  # The problem is in the code, however it is called.
     has_ended: bool = False  # The code ran to its end, whatever came back.
+    was_stopped: bool = False  # It reached a limit.
     printed: str = ""  # The end of what it printed, where nothing else holds an answer.
-    guess: str | None = None  # What the call takes for granted.
     predicts_right: bool | None = None  # Whether the object's own `predict` gets every row right.
-    may_expect_ones: bool = False  # There are signs that its caller is meant to add the column of ones.
-    # Where it ran with a default number of epochs: "default", or "script" if its own script passes another.
-    epochs_from: str | None = None
+    # These three limit what the call can prove.
+    guess: str | None = None  # The call takes this for granted, so it cannot fail the work.
+    question: str | None = None  # The teacher has to settle this before the call can pass the work.
+    cause: str | None = None  # The call makes up for this fault, so a pass only shows why the work fails.
+
+    @property
+    def is_announcement(self) -> bool:
+        return not (self.readings or self.problem)
+
+    @property
+    def has_whole_answer(self) -> bool:
+        return any(not reading.lacks_bias for reading in self.readings)
 
 
 class UnclearError(Exception):

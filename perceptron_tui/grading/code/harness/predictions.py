@@ -1,4 +1,4 @@
-"""An object's own `predict`, as evidence of how its numbers are meant."""
+"""The classes that a reading of an answer gives, beside the labels and beside an object's own `predict`."""
 
 from typing import Any
 
@@ -18,6 +18,12 @@ def with_predictions(reply: Reply, model: Any, given_rows: Any, rows: TrainingRo
         readings=[each._replace(agrees=_agrees(each, rows, is_positive)) for each in reply.readings],
         predicts_right=is_positive == [label == labels[1] for label in rows.y],
     )
+
+
+def separates(reading: AnswerReading, rows: TrainingRows) -> bool:
+    """Whether no row is on the wrong side of the reading's line."""
+    high = max(rows.y)
+    return any(reading.numbers[:-1]) and _agrees(reading, rows, [label == high for label in rows.y])
 
 
 def _predictions(model: Any, rows: Any, count: int) -> list[float] | None:

@@ -1,7 +1,7 @@
 """Which of a student's functions and classes trains, and what each of its parameters is for."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from dis import Instruction, get_instructions, hasjabs, hasjrel
 from functools import cached_property
@@ -9,19 +9,24 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from .definitions import Missing
 from .messages import UnclearError
+from .stand_ins import Missing
 from .vocabulary import (
     is_for_testing,
     is_named_as_helper,
-    is_named_as_other_learner,
     is_named_as_table,
     is_named_as_trainer,
     role_of_parameter,
+    variants_in,
 )
 
 _JUMPS = {*hasjabs, *hasjrel}
+Variants = Sequence[str] | None  # See `Exercise.variants`.
 _READS_A_FILE = {"read_csv", "read_excel", "loadtxt", "genfromtxt"}
+
+
+class _SeveralError(UnclearError):
+    """A class has several methods that may train."""
 
 
 class Parameter(NamedTuple):
@@ -44,16 +49,21 @@ class TrainingCode:
     method: str | None = None
 
     @classmethod
-    def of(cls, code: Callable[..., Any]) -> "TrainingCode":
+    def of(cls, code: Callable[..., Any], variants: Variants) -> "TrainingCode":
         if not inspect.isclass(code):
             return cls(code)
         methods = [name for name in ("fit", "train") if callable(getattr(code, name, None))]
         named = [name for name in dir(code) if is_named_as_trainer(name) and not is_named_as_helper(name)]
         methods = methods or [name for name in named if callable(getattr(code, name)) and not name.startswith("_")]
         # A class may train on one row with `train`, and on all of them with `fit`, or the other way round.
-        for name in methods:
-            if not any(name in _names_used_by(getattr(code, other)) for other in methods if other != name):
-                return cls(code, name)
+        used = {name for method in methods for name in _names_used_by(getattr(code, method)) if name != method}
+        methods = [name for name in methods if name not in used]
+        methods = [name for name in methods if _fits(name, variants)] or methods
+        if len(methods) == 1 or methods == ["fit", "train"]:
+            return cls(code, methods[0])
+        if methods:
+            names = " and ".join(f"{code.__name__}.{name}" for name in methods)
+            raise _SeveralError(f"{names} could each be the training. Name the one to grade with --call")
         raise UnclearError(f"the class {code.__name__} has no fit or train. Name its method with --call CLASS.METHOD")
 
     @property
@@ -100,7 +110,7 @@ class TrainingCode:
         return other != self and (is_subclass or other.name in _names_used_by(self.function))
 
 
-def named_trainer(modules: list[ModuleType], call: str) -> TrainingCode:
+def named_trainer(modules: list[ModuleType], call: str, variants: Variants) -> TrainingCode:
     """The function, class or method that --call names."""
     name, _, method = call.partition(".")
     found = [vars(module)[name] for module in modules if callable(vars(module).get(name))]
@@ -115,24 +125,24 @@ def named_trainer(modules: list[ModuleType], call: str) -> TrainingCode:
         raise code.error
     if method and not (inspect.isclass(code) and callable(getattr(code, method, None))):
         raise UnclearError(f"{name} has no method {method}")
-    return TrainingCode(code, method) if method else TrainingCode.of(code)
+    return TrainingCode(code, method) if method else TrainingCode.of(code, variants)
 
 
-def likely_trainers(modules: list[ModuleType], is_perceptron: bool) -> list[TrainingCode]:
+def likely_trainers(modules: list[ModuleType], variants: Variants) -> list[TrainingCode]:
     """The one that takes the rows. There are several where one uses the others, and then that one comes first."""
     definitions = [(name, code) for module in modules for name, code in _definitions(module).items()]
-    taking_rows = list(_taking_rows(definitions))
+    taking_rows = list(_taking_rows(definitions, variants))
     found = [each for each in taking_rows if _looks_like_training(each)]
     found = found or [each for each in taking_rows if each.has("labels") and not each.has("weights")]
     # A function that loads its own rows takes the name of a file.
     found = [each for each in found if _READS_A_FILE.isdisjoint(_names_used_by(each.function))] or found
+    found = [each for each in found if _fits(each.name, variants)] or found
     inner = [each for each in found if any(other.uses(each) for other in found)]
     found = [each for each in found if each not in inner] or found
     found = [each for each in found if each.is_named_to_train or any(map(each.uses, inner))] or found
-    if is_perceptron:
-        found = [each for each in found if not is_named_as_other_learner(each.name)] or found
+    found = [each for each in found if variants and variants_in(each.name)] or found
     if len(found) == 1:
-        return found + [each for each in inner if each.is_named_to_train and not is_named_as_other_learner(each.name)]
+        return found + [each for each in inner if each.is_named_to_train]
 
     if found:
         homes = [each for each in modules if any(trainer.code in _definitions(each).values() for trainer in found)]
@@ -151,6 +161,11 @@ def likely_trainers(modules: list[ModuleType], is_perceptron: bool) -> list[Trai
     )
 
 
+def _fits(name: str, variants: Variants) -> bool:
+    """`pocket` is not the work in an exercise on the plain perceptron, if something else is."""
+    return variants is None or variants_in(name) <= set(variants)
+
+
 def _definitions(module: ModuleType) -> dict[str, Callable[..., Any]]:
     return {
         name: code
@@ -163,10 +178,12 @@ def _files(modules: list[ModuleType]) -> str:
     return " and ".join(Path(str(module.__file__)).name for module in modules)
 
 
-def _taking_rows(definitions: list[tuple[str, Callable[..., Any]]]) -> Iterator[TrainingCode]:
+def _taking_rows(definitions: list[tuple[str, Callable[..., Any]]], variants: Variants) -> Iterator[TrainingCode]:
     for code in dict.fromkeys(code for name, code in definitions if not is_named_as_helper(name)):
         try:
-            trainer = TrainingCode.of(code)
+            trainer = TrainingCode.of(code, variants)
+        except _SeveralError:
+            raise
         except UnclearError:
             continue
         if trainer.has("rows"):
@@ -206,9 +223,15 @@ def _declared(code: Callable[..., Any]) -> list[inspect.Parameter]:
     return [each for each in declared if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 
 
+def _role_by_name(parameter: inspect.Parameter) -> str | None:
+    """`target_error=0.1` takes no labels."""
+    role = role_of_parameter(parameter.name)
+    return None if role in ("rows", "labels") and isinstance(parameter.default, int | float | str) else role
+
+
 def _with_roles(declared: list[inspect.Parameter], may_take_rows: bool) -> list[Parameter]:
     """Names decide. Where they do not, the rows come first and their labels second."""
-    roles = [role_of_parameter(each.name) for each in declared]
+    roles = list(map(_role_by_name, declared))
     parameters: list[Parameter] = []
     for each, role in zip(declared, roles, strict=True):
         is_required, letter, is_guessed = each.default is each.empty, each.name.lower(), False
@@ -221,7 +244,7 @@ def _with_roles(declared: list[inspect.Parameter], may_take_rows: bool) -> list[
         elif role is None and may_take_rows and is_required and not taken and "rows" not in roles:
             role = "rows"
         elif lacks_labels and ((role is None and letter != "n") or (letter == "b" and "weights" not in roles)):
-            role, is_guessed = "labels", is_named_as_table(parameters[-1].name) and letter not in ("d", "t")
+            role, is_guessed = "labels", is_named_as_table(parameters[-1].name) and letter != "t"
         elif role is None and letter in ("n", "d", "t"):
             counts_features = letter == "d" or (letter == "n" and not may_take_rows)
             role, is_guessed = "features" if counts_features else "epochs", not counts_features

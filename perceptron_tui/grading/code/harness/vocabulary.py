@@ -12,7 +12,7 @@ def _has_word(name: str, pattern: str) -> bool:
     return any(re.fullmatch(pattern, word) for word in words_in(name))
 
 
-_WEIGHTS = r"ws?|\w*weights?|wts?|wgts?|wei|coefs?|coefficients?|betas?|params|parameters|pesos?|poids|gewichte|omega"
+_WEIGHTS = r"ws?|\w*weights?|wts?|wgts?|wei|coeff?s?|coefficients?|betas?|params|parameters|pesos?|poids|gewichte|omega"
 _BIAS = r"bs?|bias|biases|intercept|offset|sesgo|biais|vies"
 _THRESHOLD = r"thresh\w*|umbral|limiar|seuil"
 _THETA = r"thetas?|th|θ"
@@ -20,7 +20,9 @@ _INPUTS = r"features?|feats?|inputs?|dims?|dimensions?|attributes|entradas"
 _COUNT = r"n|no|nb|nr|num|number"
 _ROWS = r"xs?|x(?:train|data|mat|arr)|trainx|features?|inputs?|entradas|amostras"
 _TABLE = r"data|datas|dataset|samples?|points|pts|rows|examples|instances|patterns|table|matrix|train|training|trainset"
-_LABELS = r"ys?|y(?:train|data|mat|arr)|trainy|labels?|targets?|outputs?|class|classes|desired|expected|saidas|salidas"
+_LABELS = (
+    r"ys?|yd|y(?:train|data|mat|arr)|trainy|labels?|targets?|outputs?|class|classes|desired|expected|saidas|salidas"
+)
 
 # The first role that fits a parameter's words, joined by blanks, is its role.
 _ROLES = {
@@ -34,7 +36,7 @@ _ROLES = {
     r"|dims?|dimensions?|size|in (?:features|dim|size)",
     "samples": rf"(?:{_COUNT}) ?(?:of )?(?:samples?|rows|points|examples)",
     "classes": rf"(?:{_COUNT}) ?(?:of )?(?:class|classes|labels)",
-    "weights": rf"(?:(?:init\w*|start\w*) )?(?:{_WEIGHTS}|{_THETA})(?: (?:init\w*|start|vec\w*))?",
+    "weights": rf"(?:\w+ )?(?:{_WEIGHTS}|{_THETA})(?: (?:init\w*|start|vec\w*))?",
     "bias": rf"(?:(?:init\w*|start\w*) )?(?:{_BIAS})(?: (?:init\w*|start))?",
     "labels": rf"(?:\w+ )*(?:{_LABELS})(?: \w+)*",
     "rows": rf"(?:\w+ )*(?:{_ROWS}|{_TABLE})(?: \w+)*",
@@ -42,8 +44,20 @@ _ROLES = {
 
 _TRAINS = r"fit\w*|train\w*|learn\w*|per[cs]e?pt\w*|pla|pocket|adaline|sgd|descent|trein\w*|entren\w*|apprend\w*"
 _OTHER_LEARNERS = r"hebb\w*|adaline|delta|lms|logistic|logreg|regression|svm|pegasos|knn|bayes|mlp|winnow"
+_VARIANTS = {
+    "pocket": r"pocket\w*",
+    "average": r"averag\w*|avg",
+    "vote": r"vot(?:e|ed|ing)",
+    "kernel": r"dual\w*|kernel\w*",
+    "batch": r"batch",
+    "margin": r"margin",
+    "several classes": r"multi|multiclass|ovr|ova",
+    "no bias": r"without|nobias",
+    "another rule": _OTHER_LEARNERS,
+}
+_DRAWS = r"plot\w*|draw\w*|show|display|visuali[sz]\w*|animat\w*"
 _HELPS = (
-    r"plot\w*|draw\w*|show|print|display|visuali[sz]\w*|animat\w*|predict\w*|classify|test\w*|eval\w*|valid\w*|cross"
+    rf"{_DRAWS}|print|predict\w*|classify|test\w*|eval\w*|valid\w*|cross"
     r"|acc|accuracy|score|loss|cost|errors?|misclassified|mistakes|check|split|shuffle|load\w*|read|generate|gen"
     r"|normali[sz]e|standardi[sz]e|scale|preprocess\w*|sign|activat\w*|sigmoid|dot|output|forward|init\w*|main"
 )
@@ -74,8 +88,21 @@ def is_named_as_trainer(function: str) -> bool:
     return _has_word(function, _TRAINS)
 
 
-def is_named_as_other_learner(function: str) -> bool:
-    return _has_word(function, _OTHER_LEARNERS)
+def variants_in(function: str) -> set[str]:
+    """What a name such as `averaged_perceptron` says of how the code differs from the plain perceptron."""
+    return {variant for variant, pattern in _VARIANTS.items() if _has_word(function, pattern)}
+
+
+def is_named_as_step(function: str) -> bool:
+    return _has_word(function, r"step|epoch|pass|update|iteration|once")
+
+
+def is_named_as_drawing(function: str) -> bool:
+    return _has_word(function, _DRAWS) and is_named_as_helper(function)
+
+
+def is_named_as_prediction(variable: str) -> bool:
+    return _has_word(variable, r"y?pred\w*|y?hat|out\w*|guess\w*|est\w*")
 
 
 def is_named_as_helper(function: str) -> bool:
