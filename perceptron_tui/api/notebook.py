@@ -20,7 +20,7 @@ _OPENING = '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 56em">'
 
 def result_as_html(result: Result, learner: Learner, end: State | None) -> str:
     """There is no plot without the last state of the run."""
-    lines = [line.replace("--json gives", "as_dict() gives").rstrip() for line in described(result, learner)]
+    lines = [line.rstrip() for line in described(result, learner, in_full="as_dict()")]
     summary = "\n".join(escape(printable(line)) for line in lines)
     parts = [
         _OPENING,

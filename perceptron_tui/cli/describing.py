@@ -31,8 +31,11 @@ def closing_remark(result: Result, prepared: PreparedData) -> str:
         return verdict(result, None, advise(prepared, result, progress), as_flags=True)
 
 
-def described(result: Result, learner: Learner) -> list[str]:
-    """With `keep`, a run has moving weights and kept weights. Each figure says which it is about."""
+def described(result: Result, learner: Learner, in_full: str = "--json") -> list[str]:
+    """`in_full` names what gives the numbers that are left out.
+
+    With `keep`, a run has moving weights and kept weights. Each figure says which it is about.
+    """
     settings = result.settings
     moving, kept = ("", "") if settings.keep == "last" else ("  (moving weights)", f"  ({settings.keep})")
     whose = "  (last)" if settings.keep == "vote" else kept
@@ -55,11 +58,11 @@ def described(result: Result, learner: Learner) -> list[str]:
     pairs += [(name, _accuracy(each) + kept) for name, each in (("train", result.train), ("test", result.test)) if each]
     lines = aligned([*pairs, ("arithmetic", "exact decimals" if result.exact else "64-bit floats")], left=2)
     if words:
-        lines += ["", *words]
+        lines += ["", *words, "", f"{in_full} gives every weight."]
     elif learner.by_unit:
-        lines += ["", *_units(result, learner, kept)]
+        lines += ["", *_units(result, learner, kept, in_full)]
     if settings.keep == "vote":
-        lines += ["", *_votes(result.votes, learner)]
+        lines += ["", *_votes(result.votes, learner, in_full)]
     return lines
 
 
@@ -97,7 +100,7 @@ def _strongest_words(result: Result, learner: Learner, whose: str) -> list[str]:
     for first in range(0, len(classes), _CLASSES_ACROSS):
         columns = [_word_column(name, by_class[name]) for name in classes[first : first + _CLASSES_ACROSS]]
         lines += ["", *aligned(list(zip_longest(*columns, fillvalue="")), left=len(columns))]
-    return [*lines, "", "--json gives every weight."]
+    return lines
 
 
 def _word_column(class_name: str, words: list[Word]) -> list[str]:
@@ -106,7 +109,7 @@ def _word_column(class_name: str, words: list[Word]) -> list[str]:
     return [shortened(printable(class_name), _LONGEST_WORD), *(cell + "  " for cell in cells)]
 
 
-def _units(result: Result, learner: Learner, kept: str) -> list[str]:
+def _units(result: Result, learner: Learner, kept: str, in_full: str) -> list[str]:
     """A table with a line for each unit. It shows fewer digits than a lone unit gets, so that the lines fit."""
     each: Any = result  # Every field of parameters is a list here, with an entry for each unit.
     columns = {
@@ -121,20 +124,20 @@ def _units(result: Result, learner: Learner, kept: str) -> list[str]:
         columns["score in the file's units" + kept] = map(partial(_score, most=_MOST_IN_A_VECTOR), each.boundary)
     lines = aligned([list(columns), *islice(zip(*columns.values(), strict=True), _MOST_LINES)], left=len(columns))
     if learner.unit_count > _MOST_LINES or learner.layout.widths.max() > _MOST_IN_A_VECTOR:
-        lines.append(f"--json gives all {counted(learner.unit_count, 'unit')} in full.")
+        lines.append(f"{in_full} gives all {counted(learner.unit_count, 'unit')} in full.")
     return lines
 
 
-def _votes(votes: list[Ballot] | None, learner: Learner) -> list[str]:
+def _votes(votes: list[Ballot] | None, learner: Learner, in_full: str) -> list[str]:
     if votes is None:
         return ["The votes are too many to list."]
     if learner.by_unit or not all(each.weights for each in votes):
-        return [f"The vote is among {counted(len(votes), 'set')} of parameters. --json gives their counts."]
+        return [f"The vote is among {counted(len(votes), 'set')} of parameters. {in_full} gives their counts."]
     shown: list[Any] = votes if len(votes) <= _MOST_LINES else sorted(votes, key=lambda each: -each.count)[:10]
     rows = [(f"{each.count:,}", number(each.bias), vector(each.weights, most=_MOST_IN_A_VECTOR)) for each in shown]
     lines = aligned([("votes", learner.layout.words[1], _weights_word(learner)), *rows], left=3)
     if len(shown) < len(votes):
-        lines.append(f"These have the highest counts of all {len(votes):,}. --json gives them all.")
+        lines.append(f"These have the highest counts of all {len(votes):,}. {in_full} gives them all.")
     return lines
 
 

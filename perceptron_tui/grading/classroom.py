@@ -8,7 +8,7 @@ from typing import NamedTuple
 from perceptron_tui.diagnosis.reading.answer_cells import read_count
 from perceptron_tui.diagnosis.reading.vocabulary import UPDATES
 from perceptron_tui.errors import InputError, OptionError
-from perceptron_tui.grading.grader import Grade, Grader
+from perceptron_tui.grading.grader import BiasPositionError, Grade, Grader
 from perceptron_tui.grading.roster.answers import Entry, Roster
 from perceptron_tui.grading.roster.columns import column_in_words
 from perceptron_tui.model.options import parse_value, whole_number
@@ -25,6 +25,7 @@ class GradedLine(NamedTuple):
     seed: int | None = None
     grade: Grade | None = None
     error: str | None = None
+    error_for_student: str | None = None
     note: str | None = None
 
 
@@ -54,7 +55,9 @@ class Classroom:
         except InputError as error:
             if error.option == "min_accuracy" and explain:
                 raise
-            return graded._replace(error=str(error).removeprefix("--"))
+            message = str(error).removeprefix("--")
+            for_student = error.reason if isinstance(error, BiasPositionError) else message
+            return graded._replace(error=message, error_for_student=for_student)
 
     def refuse_an_unused_seed(self) -> None:
         """Refuses the file if answers that fail would pass with another column as the seed.

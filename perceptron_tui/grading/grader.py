@@ -81,6 +81,14 @@ class Grade:
     error: str | None = None  # Why a program gave no answer.
 
 
+class BiasPositionError(InputError):
+    """Its advice is for the teacher, so a student's letter gives only the `reason`."""
+
+    def __init__(self, numbers: int) -> None:
+        self.reason = f"of the {numbers} numbers, the bias could be first or last"
+        super().__init__(f"{self.reason}. Say which with --bias-position")
+
+
 class NumberedRows(NamedTuple):
     rows: Rows
     numbers: Ints  # Each row's number in its file, from 1.
@@ -193,9 +201,7 @@ class Grader:
         if len({tuple(values_of(given)) for given in readings}) > 1:
             readings = [given for given in readings if self.measure(given, form).same_line]
             if len(readings) != 1:
-                raise InputError(
-                    f"of the {len(vector)} numbers, the bias could be first or last. Say which with --bias-position"
-                )
+                raise BiasPositionError(len(vector))
         return readings[0]
 
     def _grade_votes(self, votes: list[list[TypedNumber]]) -> Grade:

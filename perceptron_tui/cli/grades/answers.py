@@ -153,8 +153,7 @@ def _fields_of_line(graded: GradedLine) -> Fields:
         fields = _fields(graded.grade, graded.grader)
     else:
         fields = dict.fromkeys([*_MEASURES, *_STANDARDS, *_REASONS, "explained_by", "explanation"])
-        # The advice on which option to give is for the teacher, so the student's letter stops before it.
-        fields["feedback"] = f"Not graded: {(graded.error or '').partition('. Say which with')[0]}."
+        fields["feedback"] = f"Not graded: {graded.error_for_student}."
     return who | {"same_name": entry.same_name} | fields | {"error": graded.error, "note": graded.note}
 
 
