@@ -82,6 +82,12 @@ def keeping(assignment, more=""):
         " def train(self, x, label):\n"
         "  if label * (x @ self.w + self.b) <= 0: self.w, self.b = self.w + label * x, self.b + label",
         "class work:\n def fit_dual(self, X, y): return [0, 0], 0\n def fit_primal(self, X, y): return learn(X, y)",
+        "class work:\n def __init__(self, inputs): self.w = np.zeros(inputs + 1)\n"
+        " def update(self, train_vector):\n"
+        "  *x, label = train_vector\n"
+        "  self.w += label * np.array([*x, 1]) * (label * (self.w @ [*x, 1]) <= 0)",
+        "def work(points, labels): return learn([[each.x, each.y] for each in points], labels)",
+        "def work(samples): return learn([each.features for each in samples], [each.label for each in samples])",
         "def work(X, y): return learn(X, y[:, 0])",
         "def work(data, labels): return learn(data.T, labels[0, :])",
         "def work(X, y): return learn([row + [1] for row in X], y, has_bias=False)[0]",

@@ -7,7 +7,24 @@ from typing import Any
 
 from . import ways
 from .messages import Exercise, TrainingRows
+from .vocabulary import role_of_parameter
 from .ways import Way
+
+
+class _Example:
+    """Stands for an object of the student's own class of points, and answers to the usual names."""
+
+    def __init__(self, features: Any, label: float, is_labelled_apart: bool) -> None:
+        self._by_role = {"rows": features, "labels": label}
+        self._coordinates = {f"x{place}": value for place, value in enumerate(features, 1)}
+        if is_labelled_apart:
+            self._coordinates |= dict(zip("xy", features, strict=False))
+
+    def __getattr__(self, name: str) -> Any:
+        role = None if name.startswith("_") else role_of_parameter(name)
+        if role not in ("rows", "labels"):
+            raise AttributeError(f"a row has no attribute {name!r}")
+        return self._coordinates.get(name, self._by_role[role])
 
 
 def relabelled(rows: TrainingRows, way: Way) -> TrainingRows:
@@ -31,6 +48,8 @@ def values_by_role(roles: Collection[str | None], way: Way, exercise: Exercise, 
     if way.container == ways.FRAMES:
         pandas = import_module("pandas")
         table, labels = pandas.DataFrame(table), pandas.Series(labels)
+    elif way.container == ways.OBJECTS:
+        table = [_Example(array(row), label, "labels" in roles) for row, label in zip(x, y, strict=True)]
 
     features = len(x[0])
     holds_bias = exercise.needs_bias and not ("bias" in roles or way.ones or way.start == ways.WITHOUT_BIAS)

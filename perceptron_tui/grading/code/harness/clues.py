@@ -20,6 +20,7 @@ _ADDS_A_ONE = re.compile(
             rf"\[{_ONE}\] \+ [a-zA-Z].*|[a-zA-Z][^=]* \+ \[{_ONE}\]",  # [1] + row
             rf"\[{_ONE}, (?:\*\w.*|[a-zA-Z][^,]*, [a-zA-Z].*)\]",  # [1, x1, x2]
             rf"\w+\['(?i:x_?0|bias|ones?|intercept|const\w*)'\] = (?:{_ONE}|\w+\.ones\(.*)",  # frame['x0'] = 1
+            rf"\{{.*'(?i:x_?0|ones)': {_ONE}\b.*",
             rf"\w+\[:, (?:0|-1)\] = {_ONE}",
             rf".*\.insert\((?:.*, )?(?:values?=)?{_ONE}(?:, (?:axis=)?1)?\)",
             rf"'{_ONE}(?: |,|\\t)' \+ .*",  # It is put before each line of a file.
@@ -110,7 +111,7 @@ def _called_name(call: ast.Call) -> str:
 def _joins_ones(node: ast.AST) -> bool:
     if isinstance(node, ast.List) and _has_column_of_ones(node):
         return True
-    if not isinstance(node, ast.Call | ast.Subscript | ast.BinOp | ast.List | ast.Assign):
+    if not isinstance(node, ast.Call | ast.Subscript | ast.BinOp | ast.List | ast.Dict | ast.Assign):
         return False
     text = ast.unparse(node)
     if _ADDS_A_ONE.fullmatch(text):

@@ -1,7 +1,9 @@
 """Which of a student's functions and classes trains, and what each of its parameters is for."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from dis import Instruction, get_instructions, hasjabs, hasjrel
 from functools import cached_property
@@ -16,12 +18,14 @@ from .vocabulary import (
     is_named_as_helper,
     is_named_as_table,
     is_named_as_trainer,
+    kind_of_value,
     role_of_parameter,
     variants_in,
 )
 
 _JUMPS = {*hasjabs, *hasjrel}
 Variants = Sequence[str] | None  # See `Exercise.variants`.
+_CHANGES_AN_ATTRIBUTE = re.compile(r"self\.(\w+)(?:\[.*\])? *(?:[-+]=|=.*self\.\1\b)")
 _READS_A_FILE = {"read_csv", "read_excel", "loadtxt", "genfromtxt"}
 
 
@@ -47,6 +51,7 @@ class TrainingCode:
 
     code: Callable[..., Any]
     method: str | None = None
+    is_guessed: bool = False  # Only what the method does suggests that it trains, and not its name.
 
     @classmethod
     def of(cls, code: Callable[..., Any], variants: Variants) -> "TrainingCode":
@@ -55,13 +60,14 @@ class TrainingCode:
         methods = [name for name in ("fit", "train") if callable(getattr(code, name, None))]
         named = [name for name in dir(code) if is_named_as_trainer(name) and not is_named_as_helper(name)]
         methods = methods or [name for name in named if callable(getattr(code, name)) and not name.startswith("_")]
+        methods = methods or _methods_that_move_weights(code)
         # A class may train on one row with `train`, and on all of them with `fit`, or the other way round.
         used = {name for method in methods for name in _names_used_by(getattr(code, method)) if name != method}
         methods = [name for name in methods if name not in used]
         methods = [name for name in methods if _fits(name, variants)] or methods
         if len(methods) == 1 or methods == ["fit", "train"]:
-            return cls(code, methods[0])
-        if methods:
+            return cls(code, methods[0], is_guessed=not is_named_as_trainer(methods[0]))
+        if any(map(is_named_as_trainer, methods)):
             names = " and ".join(f"{code.__name__}.{name}" for name in methods)
             raise _SeveralError(f"{names} could each be the training. Name the one to grade with --call")
         raise UnclearError(f"the class {code.__name__} has no fit or train. Name its method with --call CLASS.METHOD")
@@ -159,6 +165,18 @@ def likely_trainers(modules: list[ModuleType], variants: Variants) -> list[Train
         f"no function or class in it takes the rows in a usual way.{others} "
         "For a script that has only its own rows, print the weights after each update and check them with --trace"
     )
+
+
+def _methods_that_move_weights(code: type) -> list[str]:
+    """These are the methods that add to or take from the weights, and the methods that call those."""
+    methods = {name: each for name, each in vars(code).items() if inspect.isfunction(each) and name != "__init__"}
+    moving = set()
+    for name, method in methods.items():
+        with suppress(OSError):
+            changed = _CHANGES_AN_ATTRIBUTE.findall(inspect.getsource(method))
+            if any(kind_of_value(attribute) == "weights" for attribute in changed):
+                moving.add(name)
+    return [name for name, method in methods.items() if name in moving or moving & _names_used_by(method)]
 
 
 def _fits(name: str, variants: Variants) -> bool:

@@ -31,7 +31,7 @@ _ROLES = {
     "seed": r"(?:\w+ )*seed|random state",
     "rate": r"(?:\w+ )*(?:\w*rate|lr|eta|taxa|tasa|alpha|alfa)(?: \w+)*|step size|stepsize|learning \w+|step|η|α|mu",
     "epochs": r".*(?:epoch|epoca|iter|passes|loops|rounds|steps|cycles|times).*|max ?(?:it|t|pass|updates?|\w*step)"
-    r"|ne|(?:n|num) ?(?:ep|it)s?",
+    r"|ne|(?:n|num) ?(?:ep|it|update)s?",
     "features": rf"(?:{_COUNT}) ?(?:of )?(?:{_INPUTS}|weights|in)|(?:{_INPUTS}) (?:{_COUNT}|size|dim\w*|len\w*|count)"
     r"|dims?|dimensions?|size|in (?:features|dim|size)",
     "samples": rf"(?:{_COUNT}) ?(?:of )?(?:samples?|rows|points|examples)",

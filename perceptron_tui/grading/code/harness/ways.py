@@ -9,7 +9,7 @@ from .messages import Exercise, Reply, TrainingRows
 from .trainers import Parameter, TrainingCode
 from .vocabulary import is_named_as_step
 
-ARRAYS, LISTS, FRAMES = "arrays", "lists", "frames"
+ARRAYS, LISTS, FRAMES, OBJECTS = "arrays", "lists", "frames", "objects"
 # These are layouts of the rows and their labels. The last three are for code that takes both in one table.
 ROWS, LABEL_COLUMN, COLUMNS, COLUMNS_AND_LABEL_ROW = "rows", "label column", "columns", "columns and label row"
 PAIRS, REVERSED_PAIRS, LABEL_FIRST = "pairs", "reversed pairs", "label first"
@@ -105,11 +105,12 @@ def _changes(work: Work, trainer: TrainingCode, plain: Reply, is_sure: bool) -> 
         return
     if "'numpy.ndarray' object has no attribute" in str(plain.problem):
         yield "container", FRAMES  # It takes a second to import pandas, so this is not always tried.
+        yield "container", OBJECTS
     if trainer.has("features"):
         yield "counts_bias", True
     if trainer.has("weights"):
         yield from (("start", WITHOUT_BIAS), ("start", AS_COLUMN))
-    if trainer.method and trainer.has("labels") and not trainer.has("epochs"):
+    if trainer.method and any(each.role == "rows" for each in trainer.parameters[-1]) and not trainer.has("epochs"):
         yield "repeats", EACH_ROW
 
 
@@ -173,8 +174,11 @@ def _guess(work: Work, way: Way, given: list[Parameter]) -> str | None:
     # A function with another name that calls the training may do some other job, such as training many classifiers.
     if way.trainer or (len(work.trainers) > 1 and not work.trainers[0].is_named_to_train):
         return f"{work.trainers[way.trainer].name} was taken to be the work"
+    trainer = work.trainers[way.trainer]
     guesses = {
         "Python 3 stood in for Python 2": work.is_python_2,
+        f"{trainer.method} was taken to be its training": trainer.is_guessed,
+        "its rows were given as objects": way.container == OBJECTS,
         "it was given one row at a time": way.repeats == EACH_ROW,
         "its labels were given before the features": way.layout == LABEL_FIRST,
         "the bias was counted among its features": way.counts_bias,
