@@ -412,6 +412,18 @@ def fit(X, y):
         assert self.check(cli, source + "fit([[0, 1], [2, 3]], [1, -1])", status=1)["passed"] is False
         assert self.check(cli, source + "fit(*np.load('rows'))", status=1)["passed"] is None
 
+    def test_taking_weights_is_no_sign_of_ones_where_the_script_shows_its_rows(self, cli):
+        source = f"{LEARN}\ndef fit(X, y, w): return X @ w is not None and learn(X, y, has_bias=False)[0]\n"
+        assert self.check(cli, source)["passed"]
+        assert not self.check(cli, source + "fit([[0, 2], [2, 3]], labels, [0, 0])", status=1)["passed"]
+
+    def test_one_pass_that_its_script_calls_once_fails(self, cli):
+        source = f"def train(X, y, w, b):\n{ONE_PASS}train(rows, labels, [0, 0], 0)"
+        assert self.check(cli, source, status=1)["passed"] is False
+
+    def test_weights_that_stay_zero_are_not_blamed_on_one_slip(self, cli):
+        assert "anything else" in self.check(cli, "def fit(X, y): return [0, 0], 0", status=1)["explanation"]
+
     def test_a_default_that_the_script_overrides_does_not_fail_it(self, cli):
         source = f"{LEARN}\ndef fit(X, y, epochs=1): return learn(X, y, 1, epochs)\n"
         assert self.check(cli, source, status=1)["passed"] is False

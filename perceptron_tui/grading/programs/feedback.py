@@ -32,6 +32,9 @@ def explanation(grade: ProgramGrade) -> str:
     fails = f"it fails on {len(failed)} of {counted(len(grade.runs), 'table')}"
     if grade.other_cause:
         return f"{fails}: {grade.other_cause}"
+    if grade.findings.faults and _never_updates(grade):
+        slips = what_you_get_with(grade.findings.faults)
+        return f"{fails}: every weight stays 0, which is {slips}, or with anything else that stops the updates"
     if grade.findings.faults:
         return f"{fails}, and its answers are {what_you_get_with(grade.findings.faults)}"
     if grade.mix_ups:
@@ -75,7 +78,7 @@ def _cause(grade: ProgramGrade) -> list[str]:
 
     advice = [f"The right numbers are there, but {each.says}." for each in grade.mix_ups]
     advice += advice_for(grade.findings.faults, grade.runs[0].table.grader.trainer.settings)
-    if advice and all(run.grade.all_zero for run in grade.runs):
+    if advice and _never_updates(grade):
         advice.append("Something else keeps the update from ever running, so that every weight stays 0.")
     if not advice and _has_sides_swapped(grade):
         advice = [SIDES_SWAPPED]
@@ -84,6 +87,10 @@ def _cause(grade: ProgramGrade) -> list[str]:
         return [f"Not passed. {heading}", *causes]
     why = CUT_SHORT if grade.findings.cut_short else "no usual fault gives its answers"
     return [f"Not passed, and {why}. Print the weights after each update, and check them against the rule."]
+
+
+def _never_updates(grade: ProgramGrade) -> bool:
+    return all(run.grade.all_zero for run in grade.runs)
 
 
 def _has_sides_swapped(grade: ProgramGrade) -> bool:

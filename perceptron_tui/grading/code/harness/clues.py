@@ -46,11 +46,17 @@ class Clues:
         """Whether it puts a column of ones beside some rows, which is the input of a bias."""
         return any(map(_joins_ones, self._nodes)) or self._fills_in_ones()
 
+    def calls(self, function: str) -> bool:
+        return function in self._calls
+
+    def shows_rows_for(self, function: str) -> bool:
+        """Whether it calls the function and reads no file, so that it makes the rows itself."""
+        return self.calls(function) and not any(map(USES_A_FILE.search, self._calls))
+
     def passes_no_ones_to(self, function: str) -> bool:
-        """Whether it calls the function on rows that it makes itself, with nothing that could be a column of ones."""
-        called = self._calls.keys()
+        """Whether it makes the rows itself, with nothing that could be a column of ones."""
         could_have_ones = any(_MIGHT_ADD_A_ONE.search(ast.unparse(each)) for each in self._statements)
-        return function in called and not (could_have_ones or self.adds_ones or any(map(USES_A_FILE.search, called)))
+        return self.shows_rows_for(function) and not (could_have_ones or self.adds_ones)
 
     @cached_property
     def makes_labels(self) -> bool:

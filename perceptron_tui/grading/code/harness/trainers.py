@@ -77,6 +77,10 @@ class TrainingCode:
         return str(getattr(self.code, "__name__", type(self.code).__name__))
 
     @property
+    def called_name(self) -> str:
+        return self.method or self.name
+
+    @property
     def is_named_to_train(self) -> bool:
         return bool(self.method) or is_named_as_trainer(self.name)
 

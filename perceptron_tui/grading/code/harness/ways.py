@@ -86,8 +86,10 @@ def forms(work: Work, exercise: Exercise, plain: Reply) -> Iterator[Way]:
 
 def _changes(work: Work, trainer: TrainingCode, plain: Reply, is_sure: bool) -> Iterator[tuple[str, Any]]:
     """Each is a field of `Way` with a value. Few are worth trying where the plain call gave a sure answer."""
-    goes_on = trainer.has("weights") or (trainer.method and _is_one_step(work, trainer))
-    if goes_on and not trainer.has("epochs"):
+    may_be_one_step = _is_one_step(work, trainer) or (
+        trainer.has("weights") and not work.clues.calls(trainer.called_name)
+    )
+    if may_be_one_step and (trainer.method or trainer.has("weights")) and not trainer.has("epochs"):
         yield "repeats", EACH_EPOCH
     unknown = [
         each.name for each in chain(*trainer.parameters) if each.is_required and (each.is_guessed or not each.role)
@@ -136,7 +138,7 @@ def described(work: Work, way: Way, exercise: Exercise, rows: TrainingRows) -> R
     question = cause = None
     if way.ones and not (_expects_ones(work, trainer) or exercise.bias_position):
         # Code that forgot the bias looks the same, so it takes a sign from the script or the teacher to pass it.
-        if work.clues.passes_no_ones_to(trainer.method or trainer.name):
+        if work.clues.passes_no_ones_to(trainer.called_name):
             cause = "it has no bias, so its line always goes through the origin"
         else:
             question = (
@@ -188,12 +190,13 @@ def _guess(work: Work, way: Way, given: list[Parameter]) -> str | None:
 
 
 def _is_one_step(work: Work, trainer: TrainingCode) -> bool:
-    name = trainer.method or trainer.name
-    return is_named_as_step(name) or work.clues.calls_in_a_loop(name)
+    return is_named_as_step(trainer.called_name) or work.clues.calls_in_a_loop(trainer.called_name)
 
 
 def _expects_ones(work: Work, trainer: TrainingCode) -> bool:
-    return work.clues.adds_ones or (trainer.has("weights") and not trainer.has("bias"))
+    """Code that takes weights but no bias leaves the bias to its caller, unless that caller is there to see."""
+    leaves_bias_to_caller = trainer.has("weights") and not trainer.has("bias")
+    return work.clues.adds_ones or (leaves_bias_to_caller and not work.clues.shows_rows_for(trainer.called_name))
 
 
 def _roles_set_by_script(work: Work, trainer: TrainingCode) -> tuple[str, ...]:
