@@ -410,6 +410,7 @@ def fit(X, y):
     return w
 """
         assert self.check(cli, source + "fit([[0, 1], [2, 3]], [1, -1])", status=1)["passed"] is False
+        assert self.check(cli, source + "fit([(p, q, 1) for p, q in rows], labels)", status=1)["passed"] is None
         assert self.check(cli, source + "fit(*np.load('rows'))", status=1)["passed"] is None
 
     def test_taking_weights_is_no_sign_of_ones_where_the_script_shows_its_rows(self, cli):

@@ -28,10 +28,7 @@ _ADDS_A_ONE = re.compile(
         ]
     )
 )
-_MIGHT_ADD_A_ONE = re.compile(
-    rf"ones|full|stack|concat|c_\[|insert|pad|augment|bias|intercept|[(\[]-?{_ONE}, [a-zA-Z*]|[a-zA-Z\]], -?{_ONE}[)\]]"
-    rf"|append\(-?{_ONE}\)"
-)
+_MIGHT_ADD_A_ONE = re.compile(r"ones|full|stack|concat|c_\[|insert|pad|augment|bias|intercept|append\(-?1(?:\.0)?\)")
 _MAKES_LABELS = re.compile(r"where\(|\.map\(|\.replace\(|\.astype\(|fit_transform\(|\* 2 - 1|2 \* .* - 1| if .* else ")
 
 
@@ -56,6 +53,7 @@ class Clues:
     def passes_no_ones_to(self, function: str) -> bool:
         """Whether it makes the rows itself, with nothing that could be a column of ones."""
         could_have_ones = any(_MIGHT_ADD_A_ONE.search(ast.unparse(each)) for each in self._statements)
+        could_have_ones |= any(map(_has_a_one_at_an_end, self._nodes))
         return self.shows_rows_for(function) and not (could_have_ones or self.adds_ones)
 
     @cached_property
@@ -126,6 +124,14 @@ def _joins_ones(node: ast.AST) -> bool:
     # Labels are often made by joining ones with zeros, or with more ones.
     is_by_column = name in ("hstack", "column_stack", "c_") or text.endswith(("axis=1)", "axis=-1)", ", 1)"))
     return name in _JOINS_COLUMNS and is_by_column and re.findall(r"\b(ones|zeros|full)\(", text) == ["ones"]
+
+
+def _has_a_one_at_an_end(node: ast.AST) -> bool:
+    """Whether the node is like `(x1, x2, 1)` or `[-1, *row]`. A pair is a row and its label."""
+    if not isinstance(node, ast.List | ast.Tuple) or not any(isinstance(each, ast.Name) for each in ast.walk(node)):
+        return False
+    is_row = len(node.elts) > 2 or any(isinstance(each, ast.Starred) for each in node.elts)
+    return is_row and any(re.fullmatch(f"-?{_ONE}", ast.unparse(node.elts[end])) for end in (0, -1))
 
 
 def _has_column_of_ones(table: ast.List) -> bool:
