@@ -414,9 +414,14 @@ def fit(X, y):
         assert self.check(cli, source + "fit(*np.load('rows'))", status=1)["passed"] is None
 
     def test_taking_weights_is_no_sign_of_ones_where_the_script_shows_its_rows(self, cli):
-        source = f"{LEARN}\ndef fit(X, y, w): return X @ w is not None and learn(X, y, has_bias=False)[0]\n"
+        source = """
+def fit(X, y, w):
+    for x, t in list(zip(X, y)) * 99:
+        w = w + t * x * (t * (x @ w) <= 0)
+    return w
+"""
         assert self.check(cli, source)["passed"]
-        assert not self.check(cli, source + "fit([[0, 2], [2, 3]], labels, [0, 0])", status=1)["passed"]
+        assert self.check(cli, source + "fit([[0, 2], [2, 3]], labels, [0, 0])", status=1)["passed"] is False
 
     def test_one_pass_that_its_script_calls_once_fails(self, cli):
         source = f"def train(X, y, w, b):\n{ONE_PASS}train(rows, labels, [0, 0], 0)"

@@ -92,6 +92,8 @@ def _searched(
         return ProgramGrade.not_graded(question, grade.called)
     if cause and grade.passed is False and not grade.findings.faults:
         return replace(grade, other_cause=cause)
+    if cause and grade.passed is None:
+        return ProgramGrade.not_graded(f"{grade.why_not_graded}. It seems that {cause}", grade.called)
     return grade
 
 

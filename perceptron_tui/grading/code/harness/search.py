@@ -13,7 +13,7 @@ from .calling import reply_to
 from .failures import not_loaded
 from .messages import Reply, Request
 from .predictions import separates
-from .ways import PAIRS, Way, Work, described, forms, remedies
+from .ways import NO_BIAS, PAIRS, Way, Work, described, forms, remedies
 
 MOST_LEADS = 6
 _MOST_FORMS = 400
@@ -67,6 +67,9 @@ class _Search:
             elif may_pass or (needs_answer and could_be_graded and _tells_more(reply, plain.reply)):
                 needs_answer = needs_answer and not (could_be_graded and reply.has_whole_answer)
                 yield reply
+            if may_pass and reply.cause == NO_BIAS and needs_answer and self._separable:
+                needs_answer = False
+                yield self._attempt(way.without_ones()).reply
             if may_pass and could_be_graded and self._separable:
                 return
         yield from too_slow

@@ -15,6 +15,7 @@ ROWS, LABEL_COLUMN, COLUMNS, COLUMNS_AND_LABEL_ROW = "rows", "label column", "co
 PAIRS, REVERSED_PAIRS, LABEL_FIRST = "pairs", "reversed pairs", "label first"
 EACH_EPOCH, EACH_ROW = "epoch", "row"
 WITHOUT_BIAS, AS_COLUMN = "without a bias", "as a column"
+NO_BIAS = "it has no bias, so its line always goes through the origin"
 
 _MOST_CHANGES = 3
 _MOST_UNKNOWN_PARAMETERS = 2
@@ -54,6 +55,10 @@ class Way(NamedTuple):
     reads_variables: bool = False  # The answer is looked for among the function's own variables.
     low_label: float | None = None  # The two labels become this and 1.
     overrides: Sequence[str] = ()  # Parameters of these roles get the exercise's values in place of their defaults.
+    is_proven: bool = False  # The same call with a column of ones has passed, so nothing about it is a guess.
+
+    def without_ones(self) -> "Way":
+        return self._replace(ones=None, start=self.start or WITHOUT_BIAS, is_proven=True)
 
     def parameters(self, trainer: TrainingCode) -> list[list[Parameter]]:
         """The trainer's parameters, each with its role in this call."""
@@ -139,7 +144,7 @@ def described(work: Work, way: Way, exercise: Exercise, rows: TrainingRows) -> R
     if way.ones and not (_expects_ones(work, trainer) or exercise.bias_position):
         # Code that forgot the bias looks the same, so it takes a sign from the script or the teacher to pass it.
         if work.clues.passes_no_ones_to(trainer.called_name):
-            cause = "it has no bias, so its line always goes through the origin"
+            cause = NO_BIAS
         else:
             question = (
                 f"{call} has no bias of its own, and passes only with a column of ones beside the rows. "
@@ -163,7 +168,8 @@ def described(work: Work, way: Way, exercise: Exercise, rows: TrainingRows) -> R
         call += f" for each {way.repeats}"
     if work.is_python_2:
         call += " as Python 2"
-    return Reply(call, way, guess=_guess(work, way, list(chain(*given))), question=question, cause=cause)
+    guess = None if way.is_proven else _guess(work, way, list(chain(*given)))
+    return Reply(call, way, guess=guess, question=question, cause=cause)
 
 
 def _guess(work: Work, way: Way, given: list[Parameter]) -> str | None:
