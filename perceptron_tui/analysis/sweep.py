@@ -11,6 +11,7 @@ from typing import NamedTuple
 from perceptron_tui.analysis.sweep_runs import Runs
 from perceptron_tui.engine.effort import WORTH_COMPILING
 from perceptron_tui.engine.outcome import result_of
+from perceptron_tui.engine.runner import Task
 from perceptron_tui.engine.trainer import Trainer
 from perceptron_tui.workers import in_processes
 
@@ -78,7 +79,7 @@ class Group:
             self._runs.append(_finish(trainer, on_progress))
             effort, left, seconds = effort + trainer.python_effort, count - self.runs, time.monotonic() - started
             if effort / self.runs * left > WORTH_COMPILING:
-                trainer.compile()
+                trainer.compile(Task.TRAIN)
             if cores > 1 and self.runs >= _TRIAL_RUNS and left > 1 and seconds * left > _WORTH_FORKING_SECONDS:
                 self._run_in_processes(count, cores, on_progress)
         self.planned.release()

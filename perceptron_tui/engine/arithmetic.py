@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_tui.engine.loop import branches_of
-from perceptron_tui.engine.overflow import sizes_of
+from perceptron_tui.engine.overflow import largest_step, sizes_of
 from perceptron_tui.engine.state import NEVER, Arithmetic, Schedule
 from perceptron_tui.model.dataset import Floats
 from perceptron_tui.model.decimals import EXACT_BELOW, PLACES_BEFORE_OVERFLOW, places_of, shifted
@@ -38,7 +38,8 @@ def in_floats(learner: Learner) -> Arithmetic:
         margin=settings.margin,
     )
     x = learner.arranged(learner.prepared.train.x)
-    return Arithmetic(schedule, hyper, x, x_places=0, reach=np.empty(0), start=learner.start().reshape(learner.shape))
+    start, no_reach = learner.start().reshape(learner.shape), np.empty(0)
+    return Arithmetic(schedule, hyper, x, 0, no_reach, start, largest_step=largest_step(learner, hyper, no_reach))
 
 
 def in_whole_numbers(learner: Learner, floats: Arithmetic) -> Arithmetic | None:
@@ -77,6 +78,7 @@ def in_whole_numbers(learner: Learner, floats: Arithmetic) -> Arithmetic | None:
         parameter_scale=np.where(learner.layout.is_bias, 10.0**b_places, 10.0**w_places),
         score_scale=10.0**score_places,
         batch_scale=np.where(learner.layout.is_bias, 1.0, 10.0**inputs.step_places),
+        largest_step=largest_step(learner, hyper, inputs.reach),
     )
 
 

@@ -7,12 +7,12 @@ from math import frexp, inf, ldexp
 
 from perceptron_tui.engine.state import Buffers
 from perceptron_tui.model.decimals import EXACT_BELOW
-from perceptron_tui.model.scalar import Matrix, scalar
+from perceptron_tui.model.scalar import Matrix, scalar, vectorized
 
 _WORTH_A_JUMP = 8
 
 
-@scalar
+@vectorized
 def add_to_sum(total: Matrix, w: Matrix, times: float) -> None:
     for k in range(len(w)):
         for j in range(len(w[k])):

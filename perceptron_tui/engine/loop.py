@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from perceptron_tui.engine.averaging import add_to_sum, catch_up
-from perceptron_tui.engine.orders import FIRST_MISTAKE, SHUFFLE_EACH, WITH_REPLACEMENT, arrange
+from perceptron_tui.engine.orders import FIRST_MISTAKE, SHUFFLE_EACH, WITH_REPLACEMENT, arrange, in_file_order
 from perceptron_tui.engine.passes import counting_pass, scanning_pass, take_batch_step, visiting_pass
 from perceptron_tui.engine.state import (
     CLEAN,
@@ -47,12 +47,27 @@ def branches_of(learner: Learner) -> Branches:
     )
 
 
+def lean_branches_of(learner: Learner) -> Branches:
+    """The fewest that can train this run, if it keeps no log."""
+    settings, branches = learner.settings, branches_of(learner)
+    if settings.decay != "none" or (settings.keep == "average" and not branches.late_average):
+        return branches
+    rescans = settings.stops_when_clean and not epoch_proves_clean(learner)
+    return branches._replace(shuffles=not in_file_order(settings), rescans=rescans, extras=False)
+
+
+def epoch_proves_clean(learner: Learner) -> bool:
+    """Whether an epoch with no mistake has judged every row, and all under the same parameters."""
+    settings = learner.settings
+    return learner.traits.mistake_driven and not settings.l2 and settings.order != "with-replacement"
+
+
 @cache
 def loop_for(code: RuleFunctions, branches: Branches) -> Loop:
     """The loop is a single function, because every further level of calls makes compiling it slower."""
     visit_rows, scan = visiting_pass(code, branches), scanning_pass(code, branches)
     count_wrong = counting_pass(code, branches)
-    _, _, late_average, pocket, scans, batch = branches
+    _, _, late_average, pocket, scans, batch, shuffles, rescans, extras = branches
 
     def advance(
         buffers: Buffers, schedule: Schedule, hyper: Hyper, counters: Counters, until: Until, surveying: bool
@@ -69,7 +84,9 @@ def loop_for(code: RuleFunctions, branches: Branches) -> Loop:
                     _copy(buffers.kept, w)
             epoch_is_over = status == RUNNING and position == n
             if surveying or (epoch_is_over and schedule.stop_when_clean and no_mistake_yet):
-                worst, _ = scan(buffers, schedule, hyper, OVERFLOW if surveying else MISTAKE, False)
+                worst = QUIET
+                if rescans:
+                    worst, _ = scan(buffers, schedule, hyper, OVERFLOW if surveying else MISTAKE, False)
                 if surveying:
                     return counters[:], worst
                 if worst < MISTAKE:
@@ -96,7 +113,7 @@ def loop_for(code: RuleFunctions, branches: Branches) -> Loop:
             first, most_visits, most_updates = position, n - position, 1
             finding, updated, in_range = QUIET, 0, True
             if scans:
-                if schedule.average:
+                if extras and schedule.average:
                     add_to_sum(buffers.kept, w, n - 1.0)
                 finding, count = scan(buffers, schedule, hyper, OVERFLOW, True)
                 row = count if finding == OVERFLOW else NO_ROW
@@ -107,7 +124,7 @@ def loop_for(code: RuleFunctions, branches: Branches) -> Loop:
                     updated, in_range = take_batch_step(buffers, schedule, hyper, count, visits, epoch)
             else:
                 arranged_for = epoch if order in (SHUFFLE_EACH, WITH_REPLACEMENT) else 1
-                if len(queue) > 0 and queue[n] != arranged_for:
+                if shuffles and len(queue) > 0 and queue[n] != arranged_for:
                     arrange(queue, schedule, arranged_for)
                 most_visits = (
                     1 if schedule.average or schedule.log_every_visit else min(most_visits, until.visit - visits)
@@ -129,9 +146,9 @@ def loop_for(code: RuleFunctions, branches: Branches) -> Loop:
 
             if finding == OVERFLOW or not in_range:
                 status = OUTGROWN if schedule.exact else DIVERGED
-            if schedule.average:
+            if extras and schedule.average:
                 add_to_sum(buffers.kept, w, 1.0)
-            if len(log) > 0 and (changed or schedule.log_every_visit):
+            if extras and len(log) > 0 and (changed or schedule.log_every_visit):
                 line = log[logged]
                 line[0], line[1], line[2], line[3], line[4], line[5] = updates, epoch, visits, row, mistake, changed
                 _log_numbers(line, buffers)

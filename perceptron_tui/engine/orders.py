@@ -4,11 +4,16 @@ from math import sqrt
 
 from perceptron_tui.engine.state import Schedule
 from perceptron_tui.model.scalar import Hyper, Vector, scalar
+from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.splitmix import below
 
 # Scalar code knows an order or a decay by its place in `settings.ORDERS` or `settings.DECAYS`.
 GIVEN, SHUFFLE_ONCE, SHUFFLE_EACH, WITH_REPLACEMENT, FIRST_MISTAKE, RANDOM_MISTAKE, BATCH = range(7)
 NO_DECAY, PER_VISIT, PER_EPOCH, SQRT = range(4)
+
+
+def in_file_order(settings: Settings) -> bool:
+    return settings.order in ("given", "first-mistake") and settings.start_row == 1
 
 
 @scalar

@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 
+from perceptron_tui.engine.loop import epoch_proves_clean
 from perceptron_tui.engine.state import CLEAN, DIVERGED, State
 from perceptron_tui.engine.stopping import stopped_by
 from perceptron_tui.engine.trainer import Trainer
@@ -59,15 +60,17 @@ def _judged(trainer: Trainer, state: State, kept: Model) -> tuple[Ints, int]:
 
     Where one of the two follows from the other, the rows are scored only once.
     """
-    rows, is_clean = trainer.prepared.train, state.counters.status == CLEAN
-    if trainer.settings.keep != "last":
-        return kept.predict(rows), QUIET if is_clean else trainer.survey(state)
+    rows, counters = trainer.prepared.train, state.counters
+    had_clean_epoch = counters.no_mistake_yet and counters.epoch > 0 and counters.position == 0
+    is_clean = counters.status == CLEAN or (had_clean_epoch and epoch_proves_clean(trainer.learner))
     if is_clean:
-        return rows.y, QUIET
-    scores = kept.quick_scores(rows)
-    predicted = kept.classes_of(scores)
+        return rows.y if trainer.settings.keep == "last" else kept.predict(rows), QUIET
+    moving = trainer.moving(state)
+    scores = moving.quick_scores(rows)
+    predicted = moving.classes_of(scores)
     has_mistake = np.isfinite(scores).all() and not np.array_equal(predicted, rows.y)
-    return predicted, MISTAKE if has_mistake else trainer.survey(state)
+    finding = MISTAKE if has_mistake else trainer.survey(state)
+    return predicted if trainer.settings.keep == "last" else kept.predict(rows), finding
 
 
 def _can_list_votes(trainer: Trainer, updates: int) -> bool:

@@ -21,6 +21,7 @@ Visited = tuple[int, int, int, int, int, bool]
 def visiting_pass(code: RuleFunctions, branches: Branches) -> Callable[..., Visited]:
     forward, backward, step, lone_score = code
     sparse_rows, sparse_steps, late_average = branches.sparse_rows, branches.sparse_steps, branches.late_average
+    shuffles, extras = branches.shuffles, branches.extras
 
     @scalar
     def visit_rows(buffers: Buffers, schedule: Schedule, hyper: Hyper, stretch: Any) -> Visited:
@@ -35,7 +36,7 @@ def visiting_pass(code: RuleFunctions, branches: Branches) -> Callable[..., Visi
         while visited < most_visits:
             # Most rows of a long run are right and change nothing. This tight loop passes over them.
             while True:
-                row = (queue[first + visited] if len(queue) > 0 else first + visited) & NOT_NEGATIVE
+                row = (queue[first + visited] if shuffles and len(queue) > 0 else first + visited) & NOT_NEGATIVE
                 visited += 1
                 x, label = _sparse_row(rows, row) if sparse_rows else rows[row], labels[row]
                 if lone_score is None:
@@ -57,12 +58,13 @@ def visiting_pass(code: RuleFunctions, branches: Branches) -> Callable[..., Visi
                 for k in range(len(columns) + 1):
                     column = int(columns[k]) if k < len(columns) else len(w[0]) - 1
                     catch_up(buffers, column, visits + visited - 1, schedule.exact)
-            if step(w, x, label, row, decayed(hyper, schedule, visits + visited - 1, epoch - 1), out):
+            with_rates = decayed(hyper, schedule, visits + visited - 1, epoch - 1) if extras else hyper
+            if step(w, x, label, row, with_rates, out):
                 updated += 1
                 if len(buffers.tally) > 0 and finding != QUIET:
                     buffers.tally[row] += 1
                 # At a quiet visit only L2 has moved the weights, and unless it overshoots, it has made them smaller.
-                if finding != QUIET or hyper.rate * hyper.l2 > 2:
+                if schedule.may_overflow and (finding != QUIET or hyper.rate * hyper.l2 > 2):
                     for k in range(len(w)):
                         if schedule.skip_right and out.errors[k] == 0:
                             continue

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,10 +38,11 @@ class Schedule(NamedTuple):
     exact: bool
     skip_right: bool  # A row that is right by more than the margin changes nothing, and can be skipped.
     log_every_visit: bool = False
+    may_overflow: bool = True  # Otherwise the steps of this slice are known to be too few and too small.
 
 
 class Branches(NamedTuple):
-    """The parts of the loop that a run needs. numba compiles no others, which halves the wait for it."""
+    """The parts of the loop that a run needs. numba compiles no others, which shortens the wait for it."""
 
     sparse_rows: bool
     sparse_steps: bool  # See `Learner.steps_are_sparse`.
@@ -48,6 +50,10 @@ class Branches(NamedTuple):
     pocket: bool
     scans: bool  # Each step looks at all rows.
     batch: bool
+    # A loop that has these three serves every run of its kind, so the lab compiles no other as settings change.
+    shuffles: bool = True  # The rows are not visited in the order of the file.
+    rescans: bool = True  # The loop can judge all rows under the same parameters.
+    extras: bool = True  # It can keep a log, decay the rate, and add `w` to the average after each visit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +70,7 @@ class Arithmetic:
     parameter_scale: Floats | float = 1.0
     score_scale: float = 1.0
     batch_scale: Floats | float = 1.0
+    largest_step: float = inf  # No update adds more than this to a unit's size. See `overflow.stays_in_range`.
 
     @cached_property
     def for_numba(self) -> tuple[Matrix, Vector]:

@@ -75,7 +75,9 @@ class Timeline:
 
     def new_trainer(self) -> Trainer:
         """A trainer for another thread. It is free to compile."""
-        return Trainer(self.prepared, self.settings, learner=self.learner)
+        trainer = Trainer(self.prepared, self.settings, learner=self.learner)
+        trainer.will_log = True
+        return trainer
 
     def grow(self, trainer: Trainer | None = None) -> Iterator[None]:
         """Train on from the frontier, yielding every few milliseconds."""

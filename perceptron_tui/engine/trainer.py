@@ -9,7 +9,7 @@ from perceptron_tui.engine.arithmetic import in_floats, in_whole_numbers
 from perceptron_tui.engine.effort import VISIT_OVERHEAD, WORTH_COMPILING, effort_of_visit
 from perceptron_tui.engine.log import Log, log_width
 from perceptron_tui.engine.orders import decayed
-from perceptron_tui.engine.runner import Records, Runner
+from perceptron_tui.engine.runner import Records, Runner, Task
 from perceptron_tui.engine.state import (
     LIMIT,
     NEVER,
@@ -80,6 +80,8 @@ class Trainer:
 
         # A caller that goes from goal to goal sets this, so that a long run is compiled without delay.
         self.will_run_to_the_end = False
+        # A caller sets this if logs of the run will be wanted later, so that the loop is compiled only once.
+        self.will_log = settings.keep == "vote"
 
         self._may_compile = may_compile
         self._runner = Runner(learner)
@@ -150,7 +152,7 @@ class Trainer:
     def survey(self, state: State) -> int:
         """The worst finding among all training rows, under the moving parameters."""
         effort = effort_of_visit(self.learner, state)
-        self._compile_if_it_pays(len(self.prepared.train) * effort, certain=True)
+        self._compile_if_it_pays(len(self.prepared.train) * effort, Task.SURVEY, certain=True)
         return self._runner.survey(state)
 
     def moving(self, state: State) -> Model:
@@ -182,8 +184,9 @@ class Trainer:
         epochs_done = max(counters.epochs_done, counters.visits / len(self.prepared.train))
         return max(epochs_done / max(settings.epochs, 1), counters.updates / (settings.max_updates or NEVER))
 
-    def compile(self) -> None:
-        self._runner.compile(self.start)
+    def compile(self, task: Task = Task.LOG) -> None:
+        """A loop that can log can do any other task too."""
+        self._runner.compile(self.start, Task.LOG if self.will_log else task)
 
     def _ballots(self, visits: int) -> Iterator[Ballots]:
         return ballots_in(self.moving(self.start), self.logs(self.start, Until(visit=visits)), visits)
@@ -225,9 +228,9 @@ class Trainer:
         effort_left = effort_per_epoch * (self.settings.epochs - counters.epochs_done)
         is_plainly_long = effort_per_epoch * self._likely_epochs(counters) > WORTH_COMPILING
         goes_to_the_end = until == THE_END or self.will_run_to_the_end
-        self._compile_if_it_pays(effort_left, certain=goes_to_the_end and (ends_at_its_limit or is_plainly_long))
+        self._compile_if_it_pays(effort_left, records.task, goes_to_the_end and (ends_at_its_limit or is_plainly_long))
 
-        compiled = self._runner.compiled
+        compiled = self._runner.compiled_loop(records.task)
         visits = self._runner.effort_of_slice(records) // effort + 1
         updates = visits // rows + 1 if pocket else visits
         updates = min(updates, self.learner.updates_until_effort_doubles(state.memory.w) or NEVER)
@@ -250,10 +253,10 @@ class Trainer:
         updates_per_epoch = len(self.prepared.train) * counters.updates / counters.visits
         return min(2 + updates_per_epoch / _UPDATES_FOR_ANOTHER_EPOCH, _MOST_LIKELY_EPOCHS)
 
-    def _compile_if_it_pays(self, effort_left: float, certain: bool) -> None:
+    def _compile_if_it_pays(self, effort_left: float, task: Task, certain: bool) -> None:
         """Compile where much work is left, and it is either `certain` to come or the run has proved long already."""
         if self._may_compile and effort_left > WORTH_COMPILING and (certain or self.python_effort > WORTH_COMPILING):
-            self.compile()
+            self.compile(task)
 
     def _in_floats(self, state: State) -> State:
         """Carry on in floats from where whole numbers became too large."""

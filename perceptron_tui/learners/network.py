@@ -44,6 +44,7 @@ from perceptron_tui.model.scalar import (
     Vector,
     Workspace,
     scalar,
+    vectorized,
 )
 from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.sparse import SparseMatrix
@@ -122,7 +123,7 @@ def output_deltas(net: Wiring, label: int, out: Workspace) -> None:
         out.errors[layer.first_unit + k] = delta
 
 
-@scalar
+@vectorized
 def hidden_deltas(net: Wiring, weights: Vector, out: Workspace) -> None:
     """A hidden unit's δ is its slope times Σ w·δ over the next layer. Layers and sums both run from last to first."""
     deltas = out.errors
@@ -151,7 +152,7 @@ def backward(w: Matrix, label: int, hyper: Hyper, out: Workspace) -> int:
     return MISTAKE if is_mistake(2.0 * label - 1.0, out.scores[0], hyper) else STEP
 
 
-@scalar
+@vectorized
 def update(w: Matrix, x: Vector, label: int, row: int, hyper: Hyper, out: Workspace) -> bool:
     """A weight steps by rate·(δ·input - L2·w), and a bias by bias_rate·δ·c."""
     weights, changed = w[0], False

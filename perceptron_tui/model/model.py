@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, product
+from typing import cast
 
 import numpy as np
 
@@ -115,6 +116,9 @@ class Model:
     def boundary(self) -> Boundary | list[Boundary] | None:
         if (lines := self.lines()) is None:
             return None
+        if self.learner.prepared.train.sparse is not None and not self.learner.by_unit:
+            # Sparse rows are never scaled, and making very many floats a second time takes longer than an epoch does.
+            return Boundary(cast(list[float], self.weights).copy(), float(lines[0, -1]) + 0.0)
         boundaries = [boundary_of(line, self.learner.prepared.feature_map) for line in lines]
         return boundaries if self.learner.by_unit else boundaries[0]
 

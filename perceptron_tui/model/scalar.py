@@ -16,12 +16,29 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # a step to take although the row is right, the row is a mistake, or a score is no longer finite.
 QUIET, STEP, MISTAKE, OVERFLOW = range(4)
 
-SCALAR_FUNCTIONS: dict[Callable[..., Any], dict[str, Any]] = {}  # Each has its own options for the compiler.
+
+class Treatment(NamedTuple):
+    """How the compiler is to treat a function."""
+
+    has_long_loops: bool = False
+    adds_in_any_order: bool = False
+
+
+SCALAR_FUNCTIONS: dict[Callable[..., Any], Treatment] = {}
 
 
 def scalar(function: Function) -> Function:
     """Mark a function that the training loop calls, so that it can be compiled."""
-    SCALAR_FUNCTIONS[function] = {}
+    SCALAR_FUNCTIONS[function] = Treatment()
+    return function
+
+
+def vectorized(function: Function) -> Function:
+    """As `scalar`, for a function that loops over weights. Only these are made to work on several numbers at once.
+
+    That changes no digit. Doing it to every short loop would only make compiling slower.
+    """
+    SCALAR_FUNCTIONS[function] = Treatment(has_long_loops=True)
     return function
 
 

@@ -39,7 +39,8 @@ def test_thinned_curves_keep_every_spike():
     assert found.stride == 1
 
 
-def test_a_history_that_follows_a_growing_run_ends_the_same():
+def test_a_history_that_follows_a_growing_run_ends_the_same(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.engine.runner._compiled", {})  # A compiled run would end in one slice.
     timeline = Timeline(*prepared_of(*NOISY, epochs=200))
     found = History(timeline)
     for _ in timeline.grow(timeline.trainer):

@@ -153,3 +153,17 @@ def test_the_rate_that_is_offered_learns_where_the_given_one_overflows(size, opt
     before, advice = advised((x, y), **options)
     after = fit(x, y, **options | advice.rate)
     assert (before.outcome, np.square(y - x @ after.weights - after.bias).mean() < 0.5) == ("diverged", True)
+
+
+def _with_its_outcome(search):
+    yield (yield from search)
+
+
+@pytest.mark.parametrize(("classes", "options"), [(2, {}), (2, {"tie": "positive", "test_size": 0.2}), (3, {})])
+def test_the_trial_of_a_pocket_gives_what_a_run_with_one_does(classes, options):
+    random = np.random.default_rng(classes)
+    table = random.integers(-3, 4, size=(30, 2)), random.integers(classes, size=30)
+    trainer = trainer_of(*table, epochs=20, **options)
+    *_, trial = _with_its_outcome(trials.Trials(trainer.prepared, trainer.settings).run(trials.POCKET))
+    assert trial.finished
+    assert trial.result == run_to_end(trainer_of(*table, epochs=20, keep="pocket", **options))

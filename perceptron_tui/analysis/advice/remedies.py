@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.analysis.advice.symptoms import Symptom, symptom_of
-from perceptron_tui.analysis.advice.trials import Search, Trial, Trials
+from perceptron_tui.analysis.advice.trials import POCKET, Search, Trial, Trials
 from perceptron_tui.analysis.separability.facts import Changes, Facts, find_facts
 from perceptron_tui.analysis.separability.two_classes import separate_two
 from perceptron_tui.analysis.separability.witness import Overlap
@@ -23,7 +23,6 @@ _RATES_TRIED = 40
 _QUICK_CELLS, _QUICK_FEATURES, _QUICK_WEIGHTS = 2_000_000, 80, 700  # Separability is decided only up to these.
 _QUICK_VALUES = 5_000
 _FEWEST_ROWS_TO_HOLD_OUT = 30
-_POCKET: Changes = {"keep": "pocket"}
 _SCALED: Changes = {"scale": "standard"}
 _LIMITS = {"epochs", "max_updates", "tolerance", "patience"}
 
@@ -155,12 +154,12 @@ def _candidates(learner: Learner, result: Result, facts: Facts | None, fixed_bia
     if not result.train.wrong:
         yield from _longer_runs(result)
     elif facts and facts.clash:
-        yield _POCKET
+        yield POCKET
     elif learner.layout.hidden_layers:
         yield from _for_a_network(result)
     elif fixed_bias_fails:
         # A threshold is fixed by its very meaning, so it has no rate to raise.
-        yield _POCKET if result.settings.threshold is not None else {"bias_rate": result.settings.rate}
+        yield POCKET if result.settings.threshold is not None else {"bias_rate": result.settings.rate}
     elif facts and facts.separable is False:
         yield from _for_overlapping_rows(result, facts.remedy)
     else:
@@ -189,7 +188,7 @@ def _for_overlapping_rows(result: Result, separating: Changes | None) -> Iterato
     settings = result.settings
     if separating:
         yield separating
-    yield _POCKET
+    yield POCKET
     if separating:
         yield separating | {"epochs": max(settings.epochs, Settings.epochs)}
         yield separating | _SCALED
@@ -220,7 +219,7 @@ def _for_a_missed_boundary(learner: Learner, result: Result) -> Iterator[Changes
     if not learner.traits.separates:
         yield {"rule": Settings.rule}
     yield from _longer_runs(result, factors=(100,))
-    yield _POCKET
+    yield POCKET
 
 
 def _longer_runs(result: Result, factors: tuple[int, ...] = (10, 100)) -> Iterator[Changes]:
@@ -269,7 +268,7 @@ def _helps(trial: Trial, before: Result, unsteady: bool) -> bool:
     if trial.halfway and (trial.changes.keys() & _LIMITS or not trial.steady):
         return False
     # The count of wrong rows jumps about from one update to the next, so a small gain would be luck. A pocket's is not.
-    most_wrong = before.train.wrong - 1 if trial.changes == _POCKET else before.train.wrong // 2
+    most_wrong = before.train.wrong - 1 if trial.changes == POCKET else before.train.wrong // 2
     return all(
         after.train.wrong <= most_wrong and _does_better_on_test_rows(after, before)
         for after in (trial.result, trial.halfway or trial.result)

@@ -4,17 +4,19 @@ import math
 import time
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
 
 from perceptron_tui.analysis.separability.facts import Changes
+from perceptron_tui.engine.effort import effort_of_visit
+from perceptron_tui.engine.log import Log
 from perceptron_tui.engine.outcome import result_of
-from perceptron_tui.engine.runner import is_compiled
 from perceptron_tui.engine.state import DIVERGED, THE_END, State, Until
 from perceptron_tui.engine.trainer import Trainer
 from perceptron_tui.errors import InputError
-from perceptron_tui.model.learner import learner_for
+from perceptron_tui.model.dataset import Ints
 from perceptron_tui.model.model import winners
 from perceptron_tui.model.prepared_data import PreparedData, prepare
 from perceptron_tui.model.result import Result
@@ -24,12 +26,15 @@ from perceptron_tui.model.sparse import values_of
 _Found = TypeVar("_Found")
 Search = Generator[None, None, _Found]  # It yields wherever it may be cancelled, and returns what it found.
 
+POCKET: Changes = {"keep": "pocket"}
+
 # Work is counted in the trainer's slices, which take a few milliseconds each, compiled or not.
 _SLICES_FOR_ONE, _SLICES_FOR_ALL = 100, 500
 _MOST_SECONDS = 4.0  # Of processor time. Only a large table, whose slices are longer, comes to this.
 _MOST_CELLS_IN_PYTHON = 300_000  # A trial on a smaller table never waits for numba.
 _MOST_CELLS_PREPARED = 5_000_000  # A trial that scales or adds features needs a copy of the table.
 _MOST_SCORES = 20_000_000  # Numpy works out no more than this for one question.
+_PRODUCTS_FOR_A_SCORE = 100  # In a matrix product, so many cost about as much as handling one score does.
 _EARLY_VISITS, _EARLY_EPOCHS, _EARLY_SCANS = 3000, 100, 20
 
 
@@ -57,6 +62,8 @@ class Trials:
 
     def run(self, changes: Changes) -> Search[Trial | None]:
         """The result is None where the changes do not go with the run, or where the budget is spent."""
+        if changes == POCKET:
+            return (yield from self._pocket())
         if not (trainer := self._trainer(changes)):
             return None
         middle = yield from self._advance(trainer, trainer.start, THE_END, _SLICES_FOR_ONE // 2)
@@ -92,10 +99,7 @@ class Trials:
             return None
         last_wrong = first if trainer.moving(start).wrong(rows).any() else None if first else -1
         for log in trainer.logs(start):
-            if len(log.numbers):
-                scores = learner.quick_scores(log.parameters, rows, log.exact)
-                wrong = (winners(scores, trainer.settings.predicting_tie) != rows.y).any(axis=1)
-                last_wrong = int(log.numbers[wrong][-1]) if wrong.any() else last_wrong
+            last_wrong = max(log.numbers[_rows_wrong(log) > 0].tolist(), default=last_wrong)
             if not self._spend_slice():
                 return None
             yield
@@ -104,6 +108,30 @@ class Trials:
     def hurry(self) -> None:
         """Leave no more work than that of one trial."""
         self._slices_left = min(self._slices_left, _SLICES_FOR_ONE + 2)
+
+    def _pocket(self) -> Search[Trial | None]:
+        """A pocket's run makes the same updates as one without, and keeps the first of the best.
+
+        Scoring those updates in bulk takes a trial much further than the pocket's own loop would, uncompiled.
+        """
+        plain, pocket = self._trainer({"keep": "last"}), self._trainer(POCKET)
+        if not (plain and pocket):
+            return None
+        rows, learner, start = plain.prepared.train, plain.learner, plain.start
+        work = len(rows) * max(learner.score_count, effort_of_visit(learner, start) // _PRODUCTS_FOR_A_SCORE)
+        end, best, fewest = start, 0, plain.moving(start).accuracy(rows).wrong
+        for log in islice(plain.logs(start, Until(update=_MOST_SCORES // work)), _SLICES_FOR_ONE):
+            wrong, end = _rows_wrong(log), log.state
+            if wrong.min(initial=fewest) < fewest:
+                best, fewest = int(log.numbers[wrong.argmin()]), int(wrong.min())
+            yield
+            if not self._spend_slice():
+                break
+        at_best = plain.seek(start, Until(update=best))
+        if end is start or at_best.exact != end.exact:
+            return None
+        result = result_of(pocket, end._replace(memory=end.memory._replace(kept=at_best.memory.w)))
+        return Trial(POCKET, result, _is_steady(plain, end, end), None if end.over else result)
 
     def _trainer(self, changes: Changes) -> Trainer | None:
         if not self._spend_slice():
@@ -116,13 +144,9 @@ class Trials:
                 return None
             prepared = prepare(self._prepared.given, settings, self._prepared)
             is_large = values_of(self._prepared.train.x).size > _MOST_CELLS_IN_PYTHON
-            trainer = Trainer(prepared, settings, may_compile=is_large)
+            return Trainer(prepared, settings, may_compile=is_large)
         except InputError:
             return None
-        # The pocket has a loop of its own. In Python, a trial of it would see little of a run that needed numba.
-        if changes.get("keep") == "pocket" and is_compiled(learner_for(self._prepared, self._settings)):
-            trainer.compile()
-        return trainer
 
     def _advance(self, trainer: Trainer, start: State, until: Until, slices: int) -> Search[State]:
         state = start
@@ -135,6 +159,15 @@ class Trials:
     def _spend_slice(self) -> bool:
         self._slices_left -= 1
         return self._slices_left >= 0 and time.thread_time() < self._deadline
+
+
+def _rows_wrong(log: Log) -> Ints:
+    """For each update, how many training rows it left wrong."""
+    if not len(log):
+        return log.numbers
+    learner, rows = log.learner, log.learner.prepared.train
+    scores = learner.quick_scores(log.parameters, rows, log.exact)
+    return np.asarray(np.count_nonzero(winners(scores, learner.settings.predicting_tie) != rows.y, axis=1))
 
 
 @np.errstate(all="ignore")

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import event
 from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from perceptron_tui.engine.jit.cache import enable_caching
 from perceptron_tui.engine.jit.variants import Variant
 from perceptron_tui.engine.loop import Loop, loop_for
-from perceptron_tui.model.scalar import SCALAR_FUNCTIONS, RuleFunctions
+from perceptron_tui.model.scalar import SCALAR_FUNCTIONS, RuleFunctions, Treatment
 
 _PACKAGE = Path(__file__).parents[2]
 # The loop allocates nothing, and counting references to each row would double its time.
@@ -23,19 +24,43 @@ _registered: set[Callable[..., Any]] = set()
 _compiling = threading.Lock()
 
 
+class _OptimizingOnce(event.Listener):  # type: ignore[misc]
+    """numba optimizes a function anew inside each of its callers, and most of that work is lost.
+
+    So this sets numba's options for each function in turn. The whole loop gets the user's level of optimization, as
+    does a function with long loops, which is also the only kind that is vectorized. The others get a light one.
+    """
+
+    def __init__(self) -> None:
+        self._config: Any = numba.config
+        self._outer: list[tuple[Any, int]] = []
+
+    def on_start(self, started: Any) -> None:
+        self._outer.append((self._config.OPT, self._config.LOOP_VECTORIZE))
+        level, may_vectorize = self._outer[0]
+        has_long_loops = SCALAR_FUNCTIONS.get(started.data["dispatcher"].py_func, Treatment()).has_long_loops
+        self._config.OPT = level if has_long_loops or len(self._outer) == 1 else min(level, 1)
+        self._config.LOOP_VECTORIZE = may_vectorize if has_long_loops else 0
+
+    def on_end(self, ended: Any) -> None:
+        self._config.OPT, self._config.LOOP_VECTORIZE = self._outer.pop()
+
+
 def compile_loop(variant: Variant, arguments: tuple[Any, ...]) -> Loop:
     """The loop for arguments of these types. It is cached on disk where that is possible."""
     with _compiling:
         code = variant.functions()
         entry = loop_for(code, variant.branches)
         for function in list(SCALAR_FUNCTIONS.keys() - _registered):
-            register_jitable(forceinline=True, **_OPTIONS, **SCALAR_FUNCTIONS[function])(function)
+            fastmath = {"reassoc", "contract"} if SCALAR_FUNCTIONS[function].adds_in_any_order else False
+            register_jitable(forceinline=True, fastmath=fastmath, **_OPTIONS)(function)
             _registered.add(function)
         signature = tuple(map(numba.typeof, arguments))
         entry.__qualname__ = f"loop_{_fingerprint(code, (variant.branches, *signature))}"  # It names the cache file.
         compiled = numba.njit(entry, nogil=True, **_OPTIONS)
         enable_caching(compiled)
-        compiled.compile(signature)
+        with event.install_listener("numba:compile", _OptimizingOnce()):
+            compiled.compile(signature)
         compiled.disable_compile()  # Other types would share this one's cache file.
         return compiled  # type: ignore[no-any-return]
 

@@ -10,11 +10,12 @@ from math import inf
 import numpy as np
 
 from perceptron_tui.engine.jit.hints import scalar_in_any_order
-from perceptron_tui.engine.state import NO_MATRIX
+from perceptron_tui.engine.overflow import stays_in_range
+from perceptron_tui.engine.state import NO_MATRIX, State
 from perceptron_tui.model.dataset import Floats
 from perceptron_tui.model.learner import Learner
 from perceptron_tui.model.rules import ALL_RIVALS, ARGMAX
-from perceptron_tui.model.scalar import Hyper, Matrix, RuleFunctions, SparseRow, Vector, Workspace, scalar
+from perceptron_tui.model.scalar import Hyper, Matrix, RuleFunctions, Vector, Workspace, scalar
 
 _LEAST_FEATURES = 24
 _TERMS_FOR_EXP = 2000  # The error of the rough exp is under 2e-13, which is no more than that of adding so many terms.
@@ -23,10 +24,9 @@ _UNDERFLOW = 1e-300
 
 def rough_form(learner: Learner) -> Callable[[RuleFunctions], RuleFunctions] | None:
     """What adds rough scores to a learner's code, if its kind of score has a rough form."""
-    if not learner.traits.by_sign:
+    # The weights of a sparse row have to be fetched one by one, so adding them in another order gains nothing.
+    if not learner.traits.by_sign or learner.prepared.train.sparse is not None:
         return None
-    if learner.prepared.train.sparse is not None:
-        return _with_rough_sparse_score if learner.scores_by_dot_product and not learner.by_unit else None
     if learner.scores_by_dot_product:
         return _with_rough_scores if learner.by_unit else _with_rough_score
     return _with_rough_kernel if learner.kernel_name and not learner.by_unit else None
@@ -43,19 +43,27 @@ def is_worthwhile(learner: Learner) -> bool:
     return len(learner.prepared.features) >= _LEAST_FEATURES and not compares_all
 
 
-def scratch_for(learner: Learner, needs_digits: bool) -> Floats:
-    """`Hyper.scratch`, which holds the terms of a kernel's score. An empty one turns rough scores off."""
+def scratch_for(learner: Learner, state: State, updates: int, needs_digits: bool) -> Floats:
+    """`Hyper.scratch` for a slice of so many updates. An empty one turns rough scores off.
+
+    Under a kernel it has room for the terms of a score. Otherwise it holds the bound on the error of every score.
+    """
     if needs_digits or not is_worthwhile(learner):
         return NO_MATRIX
-    return np.empty((2, learner.shape[1] if learner.kernel_name else 1))
+    if learner.kernel_name:
+        return np.empty((2, learner.shape[1]))
+    if state.exact and stays_in_range(state, updates):
+        return np.full((1, 1), -1.0)  # Whole numbers add up to the same in any order, so even a tie is clear.
+    # The terms of a score add up to no more than the length of the weights times that of the row.
+    arithmetic = state.arithmetic
+    with np.errstate(all="ignore"):
+        weights = float(np.linalg.norm(state.memory.w)) + updates * arithmetic.largest_step
+    row = float(np.linalg.norm(arithmetic.reach)) if state.exact else learner.prepared.train.size
+    return np.full((1, 1), _rounding(weights * (row + abs(arithmetic.hyper.c)), learner.shape[1]))
 
 
 def _with_rough_score(code: RuleFunctions) -> RuleFunctions:
     return _trying_first(_rough_score, code)
-
-
-def _with_rough_sparse_score(code: RuleFunctions) -> RuleFunctions:
-    return _trying_first(_rough_sparse_score, code)
 
 
 def _with_rough_kernel(code: RuleFunctions) -> RuleFunctions:
@@ -91,42 +99,20 @@ def _with_rough_scores(code: RuleFunctions) -> RuleFunctions:
 @scalar
 def _rough_score(w: Vector, x: Vector, hyper: Hyper) -> tuple[float, float]:
     """The score, and a bound on its error."""
-    total, size = _dot(w, x)
-    offset = w[len(x)] * hyper.c
-    return total + offset, _rounding(size + abs(offset), len(x))
-
-
-@scalar
-def _rough_sparse_score(w: Vector, x: SparseRow, hyper: Hyper) -> tuple[float, float]:
-    columns, values = x
-    total, size = _sparse_dot(w, columns, values)
-    offset = w[len(w) - 1] * hyper.c
-    return total + offset, _rounding(size + abs(offset), len(values))
+    return _dot(w, x) + w[len(x)] * hyper.c, hyper.scratch[0][0]
 
 
 @scalar
 def _rough_scores(w: Matrix, x: Vector, hyper: Hyper, scores: Vector) -> bool:
     """Write the scores. Return whether each compares as the true one would, and the same one is highest."""
-    size = 0.0
-    for k in range(1, len(w), 2):
-        scores[k - 1], scores[k], size_of_pair = _two_dots(w[k - 1], w[k], x)
-        size += size_of_pair
-    if len(w) % 2:
-        scores[len(w) - 1], size_of_last = _dot(w[len(w) - 1], x)
-        size += size_of_last
-
-    best, second = -inf, -inf
+    for first in range(0, len(w), 5):
+        _five_dots(w, first, x, scores)
+    rounding, sure, best, second = hyper.scratch[0][0], True, -inf, -inf
     for k in range(len(w)):
-        offset = w[k][len(x)] * hyper.c
-        scores[k] += offset
-        size += abs(offset)
-        best, second = max(scores[k], best), max(min(scores[k], best), second)
-
-    rounding = _rounding(size, len(x))
-    sure = best - second > rounding
-    for k in range(len(w)):
-        sure &= _is_clear(scores[k], hyper.margin, rounding)
-    return sure
+        score = scores[k] = scores[k] + w[k][len(x)] * hyper.c
+        sure &= _is_clear(score, hyper.margin, rounding)
+        best, second = max(score, best), max(min(score, best), second)
+    return bool(sure & (best - second > 2 * rounding))
 
 
 @scalar
@@ -158,41 +144,35 @@ def _is_clear(score: float, margin: float, rounding: float) -> bool:
     return (abs(score) > rounding) & (abs(abs(score) - margin) > rounding)
 
 
-# Each sum below also returns its size, for `_rounding`.
-
-
 @scalar_in_any_order
-def _dot(w: Vector, x: Vector) -> tuple[float, float]:
-    total, size = 0.0, 0.0
+def _dot(w: Vector, x: Vector) -> float:
+    total = 0.0
     for j in range(len(x)):
         total += w[j] * x[j]
-        size += abs(w[j] * x[j])
-    return total, size
+    return total
 
 
 @scalar_in_any_order
-def _sparse_dot(w: Vector, columns: Vector, values: Vector) -> tuple[float, float]:
-    total, size = 0.0, 0.0
-    for k in range(len(values)):
-        total += w[columns[k]] * values[k]
-        size += abs(w[columns[k]] * values[k])
-    return total, size
-
-
-@scalar_in_any_order
-def _two_dots(v: Vector, w: Vector, x: Vector) -> tuple[float, float, float]:
-    """Taking two units at once loads the row half as often."""
-    first, second, size = 0.0, 0.0, 0.0
+def _five_dots(w: Matrix, first: int, x: Vector, into: Vector) -> None:
+    """Taking five units at once loads the row less often. Where fewer are left, the last is taken again."""
+    last = len(w) - 1
+    a, b, c, d, e = first, min(first + 1, last), min(first + 2, last), min(first + 3, last), min(first + 4, last)
+    sum_a = sum_b = sum_c = sum_d = sum_e = 0.0
     for j in range(len(x)):
-        first += v[j] * x[j]
-        second += w[j] * x[j]
-        size += (abs(v[j]) + abs(w[j])) * abs(x[j])
-    return first, second, size
+        sum_a += w[a][j] * x[j]
+        sum_b += w[b][j] * x[j]
+        sum_c += w[c][j] * x[j]
+        sum_d += w[d][j] * x[j]
+        sum_e += w[e][j] * x[j]
+    into[a], into[b], into[c], into[d], into[e] = sum_a, sum_b, sum_c, sum_d, sum_e
 
 
 @scalar_in_any_order
 def _sum_of_gaussians(weights: Vector, distances: Vector, count: int, gamma: float) -> tuple[float, float]:
-    """exp(-t) is taken as exp(-t/1024) squared ten times, which a processor can do for several terms at once."""
+    """The sum, and its size for `_rounding`.
+
+    exp(-t) is taken as exp(-t/1024) squared ten times, which a processor can do for several terms at once.
+    """
     total, size = 0.0, 0.0
     for k in range(count):
         t = gamma * distances[k]

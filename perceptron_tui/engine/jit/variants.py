@@ -43,7 +43,8 @@ class Variant(NamedTuple):
     @classmethod
     def of(cls, learner: Learner) -> "Variant":
         width, branches = len(learner.prepared.features), branches_of(learner)
-        if width not in _AS_TUPLE or branches.sparse_rows:
+        # A network only copies its row, so it gains nothing from knowing the width.
+        if width not in _AS_TUPLE or branches.sparse_rows or learner.architecture:
             return cls(learner.code, branches, None, rough_form(learner))
         # On short rows, only a kernel's score has enough terms to gain from being rough.
         return cls(learner.code, branches, width, rough_form(learner) if learner.kernel_name else None)

@@ -27,6 +27,7 @@ from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.sparse import SparseMatrix, values_of
 
 _WEIGHTS_AT_ONCE = 1 << 19
+_SHARE_WORTH_RESCORING = 0.02
 _EFFORT_PER_VALUE = 4  # Of a sparse row. Its weight has to be gathered before it is multiplied.
 
 
@@ -91,7 +92,8 @@ class Linear(Units):
         terms = lines.shape[-1] if sparse is None else sparse.longest_row + 1
         doubt = in_doubt(scores, largest * (terms + 4) * ROUNDING)
         # Counts of words give many ties, but whole numbers add up to the same in any order.
-        may_be_exact = sparse is not None and largest.max() < EXACT_BELOW
+        has_many_ties = sparse is not None and doubt.sum() > _SHARE_WORTH_RESCORING * doubt.size
+        may_be_exact = has_many_ties and largest.max() < EXACT_BELOW
         if doubt.any() and not (may_be_exact and _are_whole(lines) and _are_whole(values_of(rows.x))):
             which, row = np.nonzero(doubt)
             scores[which, row] = self._true_scores(parameters, which, rows.x[row], exact)

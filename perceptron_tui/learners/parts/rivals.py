@@ -8,10 +8,12 @@ from perceptron_tui.model.scalar import MISTAKE, OVERFLOW, QUIET, Hyper, Matrix,
 @scalar
 def best_rival(scores: Vector, label: int, tie: float) -> int:
     """The best-scoring other class: the first of equals, or the last under the tie rule positive."""
-    rival = 1 if label == 0 else 0
+    rival, best = 1 if label == 0 else 0, -inf
     for k in range(len(scores)):
-        if k != label and (scores[k] > scores[rival] or (scores[k] == scores[rival] and tie > 0)):
-            rival = k
+        # In this form the processor needs no branch, which it would often mispredict.
+        score = -inf if k == label else scores[k]
+        beats = score >= best if tie > 0 else score > best
+        rival, best = k if beats else rival, max(best, score)
     return rival
 
 

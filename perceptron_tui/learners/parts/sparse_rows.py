@@ -23,7 +23,7 @@ class Gathering(NamedTuple):
 
 
 @cache
-def on_sparse_rows(unit: Unit) -> Unit:
+def on_sparse_rows(unit: Unit, scores_by_dot_product: bool) -> Unit:
     dense_score, dense_step = unit.score, unit.step
 
     @scalar
@@ -45,7 +45,17 @@ def on_sparse_rows(unit: Unit) -> Unit:
         w[len(w) - 1] = short_w[len(columns)]
         return changed
 
-    return unit._replace(score=score, step=step)
+    return unit._replace(score=_dot_product if scores_by_dot_product else score, step=step)
+
+
+@scalar
+def _dot_product(w: Vector, x: SparseRow, hyper: Hyper) -> Any:
+    """w·x + b·c, with no copy of the weights."""
+    columns, values = x
+    total = 0.0
+    for k in range(len(values)):
+        total += w[columns[k]] * values[k]
+    return total + w[len(w) - 1] * hyper.c
 
 
 @scalar

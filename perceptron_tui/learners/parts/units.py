@@ -29,12 +29,13 @@ from perceptron_tui.model.scalar import (
     Vector,
     Workspace,
     scalar,
+    vectorized,
 )
 from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.visit import Visit
 
 
-@scalar
+@vectorized
 def add_row(w: Vector, x: Vector, times: float, to_bias: float) -> bool:
     """w += times·x, and b += to_bias. Says whether that changed anything."""
     bias = w[len(x)]
@@ -47,7 +48,7 @@ def add_row(w: Vector, x: Vector, times: float, to_bias: float) -> bool:
     return bool(changed)
 
 
-@scalar
+@vectorized
 def shrink(w: Vector, share: float) -> bool:
     """L2 multiplies the weights by `share`, and leaves the bias alone. Says whether that changed anything."""
     count, first_changed = len(w) - 1, 0
@@ -133,7 +134,7 @@ class Units(Learner):
 
     def __init__(self, prepared: PreparedData, settings: Settings) -> None:
         super().__init__(prepared, settings)
-        unit = self.unit if prepared.train.sparse is None else on_sparse_rows(self.unit)
+        unit = self.unit if prepared.train.sparse is None else on_sparse_rows(self.unit, self.scores_by_dot_product)
         self.code = code_of(unit, self.by_unit, self.traits.by_sign, self.contests.get(self.scheme))
 
     @abstractmethod
