@@ -12,6 +12,7 @@ from perceptron_tui.diagnosis.reading.typed_numbers import (
     multiples,
     same_numbers,
     short_decimals,
+    values_of,
     wholes_exact,
 )
 from perceptron_tui.diagnosis.trials import Trials, cycle_of, epochs_to_skip
@@ -27,6 +28,8 @@ _FITTED_RATES = 3
 _FIRST_VISITS = 300  # Every run gets so many visits before any run gets more.
 _TIMES_THE_REFERENCE = 20  # A longer run is given up once it is so many times as long as the reference.
 _VISITS_FOR_ONE_CHANGE = 20_000
+_LEAST_EPOCHS_OF_DRIFT, _LEAST_GROWTH_OF_DRIFT = 20, 1.7  # The growth is over the second half of the first visits.
+_COSINE_OF_DRIFT, _COSINE_OF_A_NEAR_ANSWER = 0.995, 0.8
 
 
 class Ending(NamedTuple):
@@ -34,6 +37,15 @@ class Ending(NamedTuple):
     numbers: Floats
     updates: int
     rate: float
+
+
+class Drift(NamedTuple):
+    """A run whose parameters grow along one line. It is finished only for an answer that lies near that line."""
+
+    cause: Cause
+    trainer: Trainer
+    state: State
+    direction: Floats
 
 
 class Endings(NamedTuple):
@@ -48,6 +60,17 @@ def _can_show_in_a_count(cause: Cause) -> bool:
     return not cause.slip and (not traits or (traits.exact and traits.by_sign))
 
 
+def _drifts(trainer: Trainer, halfway: State, state: State) -> bool:
+    before, after = (trainer.moving(each).parameters for each in (halfway, state))
+    has_grown = np.abs(after).max() > _LEAST_GROWTH_OF_DRIFT * np.abs(before).max()
+    return state.counters.epoch >= _LEAST_EPOCHS_OF_DRIFT and has_grown and _cosine(before, after) > _COSINE_OF_DRIFT
+
+
+@np.errstate(all="ignore")
+def _cosine(a: Floats, b: Floats) -> float:
+    return float(a @ b / np.sqrt((a @ a) * (b @ b)))
+
+
 class AnswerCauseFinder:
     """Finds the causes of answers. It remembers where each run ends, so a class costs little more than one answer."""
 
@@ -55,13 +78,15 @@ class AnswerCauseFinder:
         self._trials, self._end, self._layout = trials, end, form.layout
         self._endings = {0: self._gathered([self._ending(Cause({}), trials.reference, end)], cut_short=False)}
         self._fitted: dict[tuple[str, object], Ending | None] = {}
+        self._drifts: list[Drift] = []
+        self._ends_of_drifts: dict[int, Ending | None] = {}
 
     def explain(self, given: list[TypedNumber], updates: int | None) -> tuple[list[Cause], bool]:
         """The causes that give every figure, and whether the search ran out of work before it found one."""
         given, found, cut_short = wholes_exact(given), list[Cause](), False
         # Some pair of changes gives almost any count, so a count alone is explained by one change or not at all.
         for size in (1, 2) if given else (1,):
-            endings = self._of_size(size)
+            endings = self._near(given, size)
             runs = endings.runs
             if given:
                 low, high = multiples(given, endings.numbers[:, : len(given)])
@@ -80,7 +105,7 @@ class AnswerCauseFinder:
 
     def _with_fitted_rate(self, given: list[TypedNumber], size: int) -> Iterator[Ending]:
         """Where the answer is a multiple of a run's end, that multiple of the rate may give it."""
-        endings, tries = self._of_size(size), _FITTED_RATES
+        endings, tries = self._near(given, size), _FITTED_RATES
         low, high = multiples(given, endings.numbers[:, : len(given)])
         for k in np.flatnonzero((low > 1) | (high < 1)):
             run = endings.runs[k]
@@ -117,6 +142,23 @@ class AnswerCauseFinder:
             [np.empty((0, total)), *(trainer.learner.written(log.parameters, self._layout) for log in logs)]
         )
 
+    def _near(self, given: list[TypedNumber], size: int) -> Endings:
+        """The endings of a size, with those of the runs that drift towards this answer."""
+        endings = self._of_size(size)
+        answer, ends = np.array(values_of(given)), self._ends_of_drifts
+        near = [
+            place
+            for place, drift in enumerate(self._drifts if size == 1 and given else ())
+            if _cosine(answer, drift.direction[: len(given)]) > _COSINE_OF_A_NEAR_ANSWER
+        ]
+        for place in near:
+            if place not in ends:
+                cause, trainer, state, _ = self._drifts[place]
+                state = trainer.seek(state, Until(visit=self._limit(size)))
+                ends[place] = self._ending(cause, trainer, state) if state.over else None
+        more = [ending for place in near if (ending := ends[place])]
+        return self._gathered(endings.runs + more, endings.cut_short) if more else endings
+
     def _of_size(self, size: int) -> Endings:
         if size not in self._endings:
             self._endings[size] = self._try_all(size)
@@ -128,9 +170,12 @@ class AnswerCauseFinder:
             if trials.spent:
                 return self._gathered(runs, cut_short=True)
             if trainer := trials.trainer_for(cause):
-                state = self._go_on(trainer, trainer.start, _FIRST_VISITS)
+                halfway = self._go_on(trainer, trainer.start, _FIRST_VISITS // 2 if size == 1 else _FIRST_VISITS)
+                state = self._go_on(trainer, halfway, _FIRST_VISITS)
                 if state.over:
                     runs.append(self._ending(cause, trainer, state))
+                elif size == 1 and _drifts(trainer, halfway, state):
+                    self._drifts.append(Drift(cause, trainer, state, self._ending(cause, trainer, state).numbers))
                 else:
                     waiting.append((cause, trainer, state))
         for cause, trainer, state in waiting:

@@ -5,6 +5,8 @@ Work is counted, not timed, so the same answer gets the same explanation on any 
 
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 from perceptron_tui.diagnosis.causes import Cause
 from perceptron_tui.engine.effort import EFFORT_PER_SECOND, WORTH_COMPILING, effort_between
@@ -13,6 +15,7 @@ from perceptron_tui.engine.trainer import Trainer
 from perceptron_tui.errors import InputError
 from perceptron_tui.model.learner import learner_for
 from perceptron_tui.model.prepared_data import PreparedData, prepare
+from perceptron_tui.model.settings import Settings
 
 _TIMES_THE_TRAINING = 3  # A search may take a second, or so many times as long as the reference run.
 _NUMBA_GAIN = 50
@@ -47,7 +50,7 @@ class Trials:
         """None where the settings do not go together, or give parameters of another shape."""
         reference, slip = self.reference, cause.slip
         try:
-            settings = replace(reference.settings, **reference.settings.making_room_for(cause.change))
+            settings = _changed(reference.settings, tuple(cause.change.items()))
             key = settings.scale, settings.arithmetic
             prepared = prepare(reference.prepared.given, settings, self._prepared.get(key, reference.prepared))
             self._prepared[key] = prepared
@@ -70,6 +73,12 @@ class Trials:
         # Only the reference's own code has been compiled.
         gain = self._gain if trainer.learner.code == self.reference.learner.code else 1
         self.budget.left -= _effort(trainer, before, after) // gain
+
+
+@lru_cache(maxsize=2048)
+def _changed(settings: Settings, change: tuple[tuple[str, Any], ...]) -> Settings:
+    """Checking settings takes as long as a short run, and every table of a class gets the same changes."""
+    return replace(settings, **settings.making_room_for(dict(change)))
 
 
 def cycle_of(trainer: Trainer, state: State) -> int:

@@ -115,12 +115,16 @@ class TraceTable:
             count: Cells = {"count": str(visits_done or "start")}
             for unit in range(self._learner.unit_count):
                 yield (count if unit == 0 else {}) | self._parameters(before, unit, None)
+        unmoved: dict[int, Cells] = {}  # Most visits change nothing, so a unit's cells stay as they were.
         for log in logs:
             for update, after in zip(log.updates(), log.parameters, strict=True):
+                if update.updated is not False or self._only_visited_alpha:
+                    unmoved = {}
                 for k, unit in enumerate(self._units_shown(update, before, after)):
-                    cells = self._working(update, unit) | self._parameters(after, unit, update.row)
-                    if self._every_visit:
-                        cells |= self._change(before, after, unit, update.row)
+                    outcome = unmoved.get(unit) or self._outcome(before, after, unit, update.row)
+                    if update.updated is False:
+                        unmoved[unit] = outcome
+                    cells = self._working(update, unit) | outcome
                     yield cells if k else cells | self._about_the_row(update)
                 before = after
 
@@ -150,6 +154,10 @@ class TraceTable:
             return {"output": self._number(update.outputs[unit]), "delta": self._number(update.deltas[unit])}
         score = update.scores[unit] if update.scores else update.score
         return {} if score is None else {"score": self._number(score)}
+
+    def _outcome(self, before: Floats, after: Floats, unit: int, row: int | None) -> Cells:
+        cells = self._parameters(after, unit, row)
+        return cells | self._change(before, after, unit, row) if self._every_visit else cells
 
     def _parameters(self, parameters: Floats, unit: int, row: int | None) -> Cells:
         weights, bias = self._unit_of(parameters, unit)

@@ -53,14 +53,18 @@ class TextTable:
     def spread(self) -> "TextTable":
         """The table with a column for each entry of a vector."""
 
-        def cells(line: list[Cell]) -> Iterator[Cell]:
-            for column, cell in zip(self.columns, line, strict=bool(line)):
-                entries = cell if column.entries and isinstance(cell, list) else [cell]
-                yield from entries
-                yield from [""] * (len(column.entries) - len(entries))
+        vectors = [(place, len(column.entries)) for place, column in enumerate(self.columns) if column.entries]
+
+        def cells(line: list[Cell]) -> list[Cell]:
+            spread = line.copy()
+            for place, size in reversed(vectors) if line else ():
+                cell = line[place]
+                entries: Sequence[Cell] = cell if isinstance(cell, list) else [cell]
+                spread[place : place + 1] = [*entries, *[""] * (size - len(entries))]
+            return spread
 
         columns = [each._replace(group=column.group) for column in self.columns for each in column.entries or [column]]
-        return replace(self, columns=columns, lines=(list(cells(line)) for line in self.lines))
+        return replace(self, columns=columns, lines=map(cells, self.lines))
 
     def only(self, places: list[int]) -> "TextTable":
         """These columns, without the lines that have nothing but their keys in them."""
@@ -74,6 +78,9 @@ class TextTable:
         if isinstance(cell, Name):
             return self.names[cell.place]
         return cell.plain if isinstance(cell, Math) else f"({', '.join(cell)})"
+
+    def texts_of(self, line: list[Cell]) -> list[str]:
+        return [cell if isinstance(cell, str) else self.text_of(cell) for cell in line]
 
     def groups(self) -> list[tuple[str, int]]:
         """Each group's heading and its number of columns. The list is empty where no column is in a group."""
@@ -89,12 +96,12 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1, gap: int = 2) -> list[
     rows = [list(map(printable, row)) for row in rows]
     widths = _widths(rows)
     flush_left = [j < left for j in range(len(widths))]
-    return [_aligned_line(row, widths, flush_left, gap) for row in rows]
+    return list(_aligned_lines(rows, widths, flush_left, gap))
 
 
 def text_lines(table: TextTable) -> Iterator[str]:
     table = table.spread()
-    lines = ([table.text_of(cell) for cell in line] for line in table.lines if line)
+    lines = map(table.texts_of, filter(None, table.lines))
     measured = [[column.name for column in table.columns], *islice(lines, table.look_ahead)]
     widths = [max(column.least_width, width) for column, width in zip(table.columns, _widths(measured), strict=True)]
     gaps = len(widths) - 1
@@ -106,8 +113,7 @@ def text_lines(table: TextTable) -> Iterator[str]:
         widths, heading = _group_headings(groups, widths, gap)
         yield heading + "\n"
     flush_left = [column.left for column in table.columns]
-    for line in chain(measured, lines):
-        yield _aligned_line(line, widths, flush_left, gap) + "\n"
+    yield from (line + "\n" for line in _aligned_lines(chain(measured, lines), widths, flush_left, gap))
     if table.legend:
         yield f"\n{table.legend_in_words()}.\n"
 
@@ -123,7 +129,7 @@ def markdown_lines(table: TextTable) -> Iterator[str]:
     yield f"| {' | '.join(map(markdown, headings))} |\n"
     yield "|" + "".join("---|" if column.left else "---:|" for column in table.columns) + "\n"
     for line in filter(None, table.lines):
-        yield f"| {' | '.join(map(table.text_of, line))} |\n"
+        yield f"| {' | '.join(table.texts_of(line))} |\n"
     if table.legend:
         yield f"\n{markdown(table.legend_in_words())}.\n"
 
@@ -132,12 +138,16 @@ def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
     return [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
 
-def _aligned_line(cells: Sequence[str], widths: list[int], flush_left: list[bool], gap: int) -> str:
-    return (" " * gap).join(map(_filled, cells, widths, flush_left)).rstrip()
+def _aligned_lines(rows: Iterable[Sequence[str]], widths: list[int], flush_left: list[bool], gap: int) -> Iterator[str]:
+    """Most lines are ASCII, where a character takes one cell, and one pattern then fills a whole line at once."""
+    pattern = (" " * gap).join(f"%{-width if left else width}s" for width, left in zip(widths, flush_left, strict=True))
+    for row in rows:
+        line = pattern % tuple(row)
+        yield (line if line.isascii() else (" " * gap).join(map(_filled, row, widths, flush_left))).rstrip()
 
 
 def _filled(text: str, width: int, left: bool) -> str:
-    characters = width if text.isascii() else width + len(text) - cell_len(text)
+    characters = width + len(text) - cell_len(text)
     return text.ljust(characters) if left else text.rjust(characters)
 
 
