@@ -148,7 +148,9 @@ def sparse_fits():
 
 
 def first_compiles(folder):
-    heading("Run", "What an empty cache adds")
+    """Importing the peers is a yardstick that is as slow as the machine."""
+    heading("Run", "What an empty cache adds", "Times as fast as importing pandas and scikit-learn")
+    importing, _ = best_of(3, process(sys.executable, "-c", "import pandas, sklearn.linear_model"))
     path = written(folder / "medium.csv", dense_table(1800, 64, 10, pixels=True))
     for name, arguments in (
         ("Two classes", [path, "--positive", 0]),
@@ -156,7 +158,8 @@ def first_compiles(folder):
         ("A network", ["spiral", "--preset", "network"]),
     ):
         train = process(COMMAND, "train", *arguments, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder))
-        row(name, f"{timed(train)[0] - best_of(3, train)[0]:.1f} s")
+        added = timed(train)[0] - best_of(3, train)[0]
+        row(name, f"{added:.1f} s", f"{importing / added:.2f}")
 
 
 def main():

@@ -17,7 +17,7 @@ class Traits:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # Its own defaults, in place of the common ones.
     suggested: Mapping[str, Any] = field(default_factory=dict)  # What the lab sets, to make the rule worth watching.
     schemes: tuple[str, ...] = (ONE_VS_REST,)  # Its ways of training several classes, the default first.
-    exact: bool = False  # Its steps only add multiples of a row, so it can work in exact decimals.
+    exact: bool = False  # A step adds the row at most twice, times the rate, so it can work in exact decimals.
     by_sign: bool = False  # Only the side that a row is on counts, and a row on the right side changes nothing.
     mistake_driven: bool = False  # It updates on mistakes, and only on them.
     separates: bool = False  # Given enough epochs, it finds a boundary that gets every row right if there is one.

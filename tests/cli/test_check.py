@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 
 from perceptron_tui.storage.loading import load
@@ -251,3 +252,13 @@ def test_a_gradebook_keeps_its_first_columns(cli):
         ["3", "Di", "true", "0.75", "another line: what you get with tie positive, or with max updates 3", ""],
         ["4", "Ed", "", "", "", 'weights must be a number such as 0.5, not "one"'],
     ]
+
+
+@pytest.mark.parametrize("rate", [1, 0.1])
+def test_an_answer_from_the_far_end_of_a_drifting_run_is_explained(cli, rate):
+    w, b = np.zeros(2), 0
+    for x, y in list(zip(*EIGHT, strict=True)) * 1000:
+        if y * (w @ x + b) <= 0:
+            w, b = w - y * np.array(x), b - y
+    answer = f"--weights {rate * w[0]:.1f},{rate * w[1]:.1f} --bias {rate * b:.1f}"
+    assert "sign-flipped" in cli(f"check eight-points {answer} --json", status=1).json["slips"]

@@ -335,6 +335,8 @@ if __name__ == "__main__":
         source = f"{LEARN}\ndef fit(X, y): return learn(X, [1 if each else -1 for each in y])\n"
         assert "labels 0 and 1" in self.check(cli, source, status=1)["explanation"]
         assert self.check(cli, source + "y = np.where(y == -1, 0, 1)")["called"] == "fit(X, y) with the labels 0 and 1"
+        inside = "def sign(score):\n    y = 1 if score > 0 else 0\n    return y\ny = y.astype(int)"
+        assert self.check(cli, source + inside, status=1)["passed"] is False
         named = "2,1,cat\n-1,3,dog\n3,-2,cat\n-2,-1,dog\n0,4,dog\n4,2,cat\n"
         assert cli("check rows --code a --json", a=source, rows=named).json["passed"]
 

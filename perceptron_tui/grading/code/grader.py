@@ -14,7 +14,7 @@ from perceptron_tui.grading.code.harness import search
 from perceptron_tui.grading.code.harness.child import seed_randomness
 from perceptron_tui.grading.code.harness.messages import AnswerReading, Exercise, Reply, Request, TrainingRows
 from perceptron_tui.grading.code.harness.trainers import TrainingCode
-from perceptron_tui.grading.code.harness.ways import Work
+from perceptron_tui.grading.code.harness.work import Work
 from perceptron_tui.grading.programs.grader import ProgramGrade, ProgramGrader
 from perceptron_tui.grading.programs.outputs import ProgramAnswers, answers_in
 from perceptron_tui.grading.programs.process import Finished

@@ -14,7 +14,7 @@ from perceptron_tui.grading.programs.grader import ProgramGrade, Run
 from perceptron_tui.text.numbers import percent
 from perceptron_tui.text.words import counted, printable
 
-_FIXED_ANSWER = "it prints the same answer whatever the rows are"
+_FIXED_ANSWER = "it gives the same answer whatever the rows are"
 _MOST_NUMBERS_SHOWN = 1_000
 
 

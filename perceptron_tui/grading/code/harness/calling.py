@@ -8,6 +8,7 @@ from typing import Any
 
 from .answers import Array, named_arrays, object_arrays, readings_of, returned_arrays, returned_values
 from .arguments import relabelled, values_by_role
+from .caveats import described
 from .clues import NOT_KNOWN
 from .failures import failed
 from .messages import AnswerReading, Exercise, Reply, TrainingRows
@@ -15,7 +16,8 @@ from .predictions import with_predictions
 from .trainers import Parameter, TrainingCode
 from .vocabulary import role_of_parameter
 from .watching import OutOfTime, Watch
-from .ways import EACH_ROW, Way, Work, described
+from .ways import EACH_ROW, Way
+from .work import Work
 
 
 def reply_to(work: Work, way: Way, exercise: Exercise, rows: TrainingRows, seconds: float | None = None) -> Reply:

@@ -19,7 +19,7 @@ from .definitions import Script
 from .messages import Exercise, Request, TrainingRows, UnclearError
 from .search import replies
 from .trainers import likely_trainers, named_trainer
-from .ways import Work
+from .work import Work
 
 _LONGEST_SKIPPED_PAUSE = 2
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from .vocabulary import is_named_as_prediction, role_of_parameter
+from .vocabulary import is_named_as_prediction, is_named_as_preparing_data, role_of_parameter
 
 NOT_KNOWN = object()
 USES_A_FILE = re.compile(r"load|save|dump|genfrom|recfrom|file|memmap|open|read|write", re.IGNORECASE)
@@ -29,7 +29,9 @@ _ADDS_A_ONE = re.compile(
     )
 )
 _MIGHT_ADD_A_ONE = re.compile(r"ones|full|stack|concat|c_\[|insert|pad|augment|bias|intercept|append\(-?1(?:\.0)?\)")
-_MAKES_LABELS = re.compile(r"where\(|\.map\(|\.replace\(|\.astype\(|fit_transform\(|\* 2 - 1|2 \* .* - 1| if .* else ")
+_MAKES_LABELS = re.compile(
+    r"where\(|\.map\(|\.replace\(|[=<>].*\)\.astype\(|fit_transform\(|\* 2 - 1|2 \* .* - 1| if .* else "
+)
 
 
 class Clues:
@@ -59,7 +61,12 @@ class Clues:
     @cached_property
     def makes_labels(self) -> bool:
         """Whether it works out labels of its own from those of the data, as in `y = np.where(y == 0, -1, 1)`."""
-        outside = [each for each in self._statements if not isinstance(each, ast.ClassDef)]
+        # The training has labels of its own too, such as a prediction that it calls y.
+        outside = [
+            each
+            for each in self._statements
+            if not isinstance(each, ast.ClassDef | ast.FunctionDef) or is_named_as_preparing_data(each.name)
+        ]
         for node in (node for statement in outside for node in ast.walk(statement) if isinstance(node, ast.Assign)):
             name, _, index = ast.unparse(node.targets[0]).partition("[")
             is_relabelling = f"{name} ==" in index or _MAKES_LABELS.search(ast.unparse(node.value))

@@ -7,7 +7,7 @@ from typing import Any
 
 from .messages import Reply, UnclearError
 from .trainers import TrainingCode
-from .ways import Work
+from .work import Work
 
 # Right code raises these too, if it gets its rows in another form than it was written for, or lacks a file or package.
 _ERRORS_OF_A_WRONG_CALL = (TypeError, ValueError, LookupError, AttributeError, AssertionError, OSError, EOFError)

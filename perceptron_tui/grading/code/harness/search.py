@@ -10,10 +10,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from .calling import reply_to
+from .caveats import NO_BIAS, described
 from .failures import not_loaded
 from .messages import Reply, Request
 from .predictions import separates
-from .ways import NO_BIAS, PAIRS, Way, Work, described, forms, remedies
+from .ways import PAIRS, Way, forms, remedies
+from .work import Work
 
 MOST_LEADS = 6
 _MOST_FORMS = 400

@@ -55,6 +55,7 @@ _VARIANTS = {
     "no bias": r"without|nobias",
     "another rule": _OTHER_LEARNERS,
 }
+_PREPARES = r"main|load\w*|read|parse|prepare|preprocess\w*|data\w*"
 _DRAWS = r"plot\w*|draw\w*|show|display|visuali[sz]\w*|animat\w*"
 _HELPS = (
     rf"{_DRAWS}|print|predict\w*|classify|test\w*|eval\w*|valid\w*|cross"
@@ -99,6 +100,10 @@ def is_named_as_step(function: str) -> bool:
 
 def is_named_as_drawing(function: str) -> bool:
     return _has_word(function, _DRAWS) and is_named_as_helper(function)
+
+
+def is_named_as_preparing_data(function: str) -> bool:
+    return _has_word(function, _PREPARES) and not is_named_as_trainer(function)
 
 
 def is_named_as_prediction(variable: str) -> bool:
