@@ -196,6 +196,17 @@ def test_only_the_training_rows_are_given(graded):
     assert graded("def work(X, y): return learn(X, y[: 1 // (len(X) == 3) * 3])", test_size=0.5)["runs"][1]["passed"]
 
 
+def test_a_cause_is_found_for_code_that_fails_only_by_rows_on_its_line(graded):
+    source = """
+def work(X, y, epochs=1):
+    w, b = learn(X, y)
+    scores = X @ w + b
+    if epochs == 1:
+        b -= min(scores[scores > 0]) if X.sum() % 2 else max(scores[scores < 0])
+    return w, b"""
+    assert "default number of epochs" in graded(source)["explanation"]
+
+
 def test_another_way_that_never_ends_cannot_hang_the_caller(graded, monkeypatch):
     monkeypatch.setattr("perceptron_tui.grading.code.grader._SECONDS_FOR_ANOTHER_WAY", 0.1)
     source = "def work(X, y):\n    while min(y) == 0: pass\n    return learn(X, y, has_bias=False)"

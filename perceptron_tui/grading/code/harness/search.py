@@ -60,7 +60,9 @@ class _Search:
         """
         plain, too_slow = self._attempt(Way()), []
         needs_answer = not (plain.way == Way() and plain.reply.has_whole_answer)
-        for way, reply, may_pass in self._attempts(work, plain):
+        # The plain call has failed. If it seems to pass, as with rows on its line, then so may other ways that fail.
+        can_tell = bool(self._separable) and not (plain.may_pass and plain.way == Way())
+        for way, reply, may_pass in self._attempts(work, plain, can_tell):
             could_be_graded = not (reply.question or reply.cause)
             if way == Way():
                 continue
@@ -69,14 +71,14 @@ class _Search:
             elif may_pass or (needs_answer and could_be_graded and _tells_more(reply, plain.reply)):
                 needs_answer = needs_answer and not (could_be_graded and reply.has_whole_answer)
                 yield reply
-            if may_pass and reply.cause == NO_BIAS and needs_answer and self._separable:
+            if may_pass and reply.cause == NO_BIAS and needs_answer and can_tell:
                 needs_answer = False
                 yield self._attempt(way.without_ones()).reply
-            if may_pass and could_be_graded and self._separable:
+            if may_pass and could_be_graded and can_tell:
                 return
         yield from too_slow
 
-    def _attempts(self, work: Work, plain: _Attempt) -> Iterator[_Attempt]:
+    def _attempts(self, work: Work, plain: _Attempt, can_tell: bool) -> Iterator[_Attempt]:
         for form in islice(forms(work, self._exercise, plain.reply), _MOST_FORMS):
             if self._seconds_left < 0:
                 return
@@ -84,7 +86,7 @@ class _Search:
             yield attempt
             # Other labels may be why code never ends, but waiting for that in every form would take too long.
             is_worth_mending = reply.has_whole_answer or (reply.was_stopped and way._replace(ones=None) == Way())
-            if is_worth_mending and not (may_pass and self._separable):
+            if is_worth_mending and not (may_pass and can_tell):
                 yield from map(self._attempt, remedies(work, way, self._tables))
 
     def _attempt(self, way: Way) -> _Attempt:
