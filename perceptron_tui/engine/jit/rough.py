@@ -9,7 +9,7 @@ from math import inf
 
 import numpy as np
 
-from perceptron_tui.engine.jit.hints import scalar_in_any_order
+from perceptron_tui.engine.jit.hints import NOT_NEGATIVE, scalar_in_any_order
 from perceptron_tui.engine.overflow import stays_in_range
 from perceptron_tui.engine.state import NO_MATRIX, State
 from perceptron_tui.model.dataset import Floats
@@ -155,7 +155,7 @@ def _dot(w: Vector, x: Vector) -> float:
 @scalar_in_any_order
 def _five_dots(w: Matrix, first: int, x: Vector, into: Vector) -> None:
     """Taking five units at once loads the row less often. Where fewer are left, the last is taken again."""
-    last = len(w) - 1
+    first, last = first & NOT_NEGATIVE, (len(w) - 1) & NOT_NEGATIVE
     a, b, c, d, e = first, min(first + 1, last), min(first + 2, last), min(first + 3, last), min(first + 4, last)
     sum_a = sum_b = sum_c = sum_d = sum_e = 0.0
     for j in range(len(x)):
