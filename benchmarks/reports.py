@@ -1,5 +1,8 @@
-"""A line for every epoch beside the run itself, and ten folds beside scikit-learn's `cross_val_score`."""
+"""A line for every epoch or visit, and ten folds beside scikit-learn's `cross_val_score`."""
 
+import os
+import subprocess
+import sys
 import warnings
 
 import numpy as np
@@ -48,6 +51,13 @@ def folds(rows, features, scale):
     row(f"{rows:,} x {features}, scale {scale}", ms(ours), ms(theirs), f"{theirs / ours:.1f}", f"{difference:.2g}")
 
 
+def every_visit(format):
+    arguments = f"trace moons --points 1000 --epochs 100 --every visit --format {format}"
+    command = [sys.executable, "-m", "perceptron_tui", *arguments.split()]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    row(format, ms(best_of(2, lambda: subprocess.run(command, capture_output=True, check=True, env=buffered))[0]))
+
+
 def main():
     warnings.simplefilter("ignore")
     heading(f"20,000 x 784, {EPOCHS} epochs", "The run", "With a line for each epoch", "Times as long")
@@ -56,6 +66,10 @@ def main():
     by_epoch("Two classes, averaged", x, y, keep="average")
     by_epoch("Adaline, with its loss", x, y, rule="adaline", rate=1e-4)
     by_epoch("Ten classes", x, x[:, :10].argmax(axis=1))
+
+    heading("100,000 visits", "The whole command")
+    for format in ("table", "csv", "jsonl"):
+        every_visit(format)
 
     heading(f"{FOLDS} folds, one core", "Sweep", "`cross_val_score`", "Times as fast", "Largest difference in accuracy")
     for rows, features in (150, 4), (20_000, 20), (20_000, 784):
