@@ -51,7 +51,9 @@ class Runs:
         seeded = replace(self.settings, seed=self.settings.seed + repeat, split_seed=split_seed)
         dataset = self._fold(repeat, fold, split_seed) if self.folds else self._dataset_for(repeat)
         self._prepared = prepare(dataset, seeded, self._prepared)
-        return Trainer(self._prepared, seeded)
+        trainer = Trainer(self._prepared, seeded)
+        trainer.only_trains = True
+        return trainer
 
     def release(self) -> None:
         """Let go of the last run's rows, which a large grid could not hold for all of its points."""

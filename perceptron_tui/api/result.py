@@ -71,6 +71,7 @@ class Result(result.Result):
             # The caller may change X afterwards.
             inputs = replace(inputs, dataset=replace(inputs.dataset, rows=rows.take(np.arange(len(rows)))))
         trainer = inputs.trainer()
+        trainer.only_trains = True
         end = trainer.seek(trainer.start)
         found = cls(**vars(result_of(trainer, end)))
         found._predictor = Predictor(trainer.kept(end), inputs.columns, inputs.labels, end)

@@ -67,6 +67,7 @@ def predict(
 
 def _classes_and_scores(trainer: Trainer, lines: Ints, x: Features, usable: Mask) -> tuple[Ints, Floats]:
     """Train, and score the usable rows. The others get NO_CLASS and NaN."""
+    trainer.only_trains = True
     state = train_until(trainer)
     features = trainer.prepared.feature_map.apply_to_each(trainer.prepared.in_used_columns(x))
     overflowing = usable & (isinstance(features, np.ndarray) and ~np.isfinite(features).all(axis=1))

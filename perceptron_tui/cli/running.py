@@ -58,7 +58,6 @@ def train_until(trainer: Trainer, until: Until = THE_END) -> State:
 
 def logs_between(trainer: Trainer, first: int, last: int, every_visit: bool) -> tuple[State, Iterator[Log]]:
     """The state before the first update or visit, and the logs from there to the last."""
-    trainer.will_log = True
     start = train_until(trainer, Until(visit=first - trainer.stride) if every_visit else Until(update=first - 1))
 
     def logs() -> Iterator[Log]:
@@ -91,6 +90,7 @@ def report_votes(progress: Progress, trainer: Trainer) -> None:
 
 
 def train_to_end(trainer: Trainer) -> Result:
+    trainer.only_trains = True
     state = train_until(trainer)
     with Progress("scoring") as progress:
         report_votes(progress, trainer)

@@ -10,6 +10,7 @@ from typing import Any
 
 from perceptron_tui.diagnosis.causes import Cause
 from perceptron_tui.engine.effort import EFFORT_PER_SECOND, WORTH_COMPILING, effort_between
+from perceptron_tui.engine.loop import branches_of
 from perceptron_tui.engine.state import State
 from perceptron_tui.engine.trainer import Trainer
 from perceptron_tui.errors import InputError
@@ -70,8 +71,9 @@ class Trials:
         return trainer
 
     def charge(self, trainer: Trainer, before: State, after: State) -> None:
-        # Only the reference's own code has been compiled.
-        gain = self._gain if trainer.learner.code == self.reference.learner.code else 1
+        # Only the reference's own loop has been compiled.
+        own, tried = self.reference.learner, trainer.learner
+        gain = self._gain if tried.code == own.code and branches_of(tried) == branches_of(own) else 1
         self.budget.left -= _effort(trainer, before, after) // gain
 
 

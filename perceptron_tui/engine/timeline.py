@@ -75,9 +75,7 @@ class Timeline:
 
     def new_trainer(self) -> Trainer:
         """A trainer for another thread. It is free to compile."""
-        trainer = Trainer(self.prepared, self.settings, learner=self.learner)
-        trainer.will_log = True
-        return trainer
+        return Trainer(self.prepared, self.settings, learner=self.learner)
 
     def grow(self, trainer: Trainer | None = None) -> Iterator[None]:
         """Train on from the frontier, yielding every few milliseconds."""

@@ -80,8 +80,8 @@ class Trainer:
 
         # A caller that goes from goal to goal sets this, so that a long run is compiled without delay.
         self.will_run_to_the_end = False
-        # A caller sets this if logs of the run will be wanted later, so that the loop is compiled only once.
-        self.will_log = settings.keep == "vote"
+        # A caller that wants only the end sets this. A lean loop is then compiled, which takes about half as long.
+        self.only_trains = False
 
         self._may_compile = may_compile
         self._runner = Runner(learner)
@@ -186,7 +186,8 @@ class Trainer:
 
     def compile(self, task: Task = Task.LOG) -> None:
         """A loop that can log can do any other task too."""
-        self._runner.compile(self.start, Task.LOG if self.will_log else task)
+        may_be_lean = self.only_trains and self.settings.keep != "vote"  # A vote is counted from logs.
+        self._runner.compile(self.start, task if may_be_lean else Task.LOG)
 
     def _ballots(self, visits: int) -> Iterator[Ballots]:
         return ballots_in(self.moving(self.start), self.logs(self.start, Until(visit=visits)), visits)

@@ -17,6 +17,11 @@ def nothing_compiled(monkeypatch):
     monkeypatch.setattr(runner, "_compiled", {})
 
 
+def compile_lean(trainer):
+    trainer.only_trains = True
+    trainer.compile(Task.TRAIN)
+
+
 def grid(classes, width, seed=0, scale=0.1):
     """Tenths give many scores that are 0 or equal in exact arithmetic, and a hair apart in floats."""
     random = np.random.default_rng(seed)
@@ -37,7 +42,7 @@ def grid(classes, width, seed=0, scale=0.1):
 def test_a_lean_loop_gives_the_run_that_python_does(options):
     runs = [(grid(2, width), {"epochs": 40} | options) for width in (5, 70)]  # Only the wide rows are separable.
     in_python = [run_to_end(trainer_of(*table, **settings)) for table, settings in runs]
-    trainer_of(*runs[0][0], **runs[0][1]).compile(Task.TRAIN)
+    compile_lean(trainer_of(*runs[0][0], **runs[0][1]))
     assert [variant.branches.extras for variant in runner._compiled] == [False]
     assert [run_to_end(trainer_of(*table, **settings)) for table, settings in runs] == in_python
     assert [result.outcome == "converged" for result in in_python] == [False, True]
@@ -47,7 +52,7 @@ def test_a_lean_loop_gives_the_run_that_python_does(options):
 def test_a_lean_loop_is_not_asked_for_a_log():
     trainer = trainer_of(*grid(2, 5), epochs=3)
     expected = list(trainer.updates())
-    trainer.compile(Task.TRAIN)
+    compile_lean(trainer)
     assert list(trainer.updates()) == expected != []
 
 
@@ -67,7 +72,7 @@ def test_rough_scores_do_not_change_a_run(scheme):
         return each[0], list(map(run_to_end, each))
 
     first, in_python = ends()
-    first.compile(Task.TRAIN)
+    compile_lean(first)
     assert ends()[1] == in_python
 
 
@@ -89,5 +94,5 @@ def test_compiling_leaves_the_options_of_numba_as_they_were(monkeypatch, tmp_pat
     monkeypatch.setattr(runner, "_compiled", {})
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     before = numba.config.OPT, numba.config.LOOP_VECTORIZE
-    trainer_of(*SLOW).compile(Task.TRAIN)
+    compile_lean(trainer_of(*SLOW))
     assert before == (numba.config.OPT, numba.config.LOOP_VECTORIZE)

@@ -144,9 +144,11 @@ class Trials:
                 return None
             prepared = prepare(self._prepared.given, settings, self._prepared)
             is_large = values_of(self._prepared.train.x).size > _MOST_CELLS_IN_PYTHON
-            return Trainer(prepared, settings, may_compile=is_large)
+            trainer = Trainer(prepared, settings, may_compile=is_large)
         except InputError:
             return None
+        trainer.only_trains = True
+        return trainer
 
     def _advance(self, trainer: Trainer, start: State, until: Until, slices: int) -> Search[State]:
         state = start
