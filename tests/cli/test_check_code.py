@@ -478,7 +478,7 @@ def fit(X, y, w):
     [
         ("--code absent.py", "There is no"),
         ("--code a --python no-such-python", "cannot start"),
-        ("--code a --python true", "does not run as Python"),
+        pytest.param("--code a --python true", "does not run as Python", marks=pytest.mark.posix),
         ("--code a --program b", "cannot go with"),
         ("--code a --data-name b", "goes with --program"),
         ("--code a --no-sandbox", "goes with --submissions"),
