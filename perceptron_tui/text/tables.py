@@ -56,6 +56,8 @@ class TextTable:
         vectors = [(place, len(column.entries)) for place, column in enumerate(self.columns) if column.entries]
 
         def cells(line: list[Cell]) -> list[Cell]:
+            if line and len(line) != len(self.columns):
+                raise ValueError(f"A line has {len(line)} cells for {len(self.columns)} columns.")
             spread = line.copy()
             for place, size in reversed(vectors) if line else ():
                 cell = line[place]

@@ -1,6 +1,7 @@
 import pytest
 
 from perceptron_tui.text.numbers import number, percent
+from perceptron_tui.text.tables import Column, TextTable
 from perceptron_tui.text.words import listed, printable
 
 
@@ -31,3 +32,10 @@ def test_control_characters_are_removed():
 
 def test_lists():
     assert [listed(range(n), most=3) for n in (1, 3, 9)] == ["0", "0, 1 and 2", "0, 1, 2 and 6 more"]
+
+
+@pytest.mark.parametrize("line", [["1"], ["1", "2", "3"]])
+def test_a_line_must_have_a_cell_for_each_column(line):
+    table = TextTable(columns=[Column("x"), Column("y")], lines=[line])
+    with pytest.raises(ValueError, match="cells for 2 columns"):
+        list(table.spread().lines)
