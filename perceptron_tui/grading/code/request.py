@@ -3,7 +3,6 @@
 from perceptron_tui.grading.code.harness.messages import Exercise, Request, TrainingRows
 from perceptron_tui.grading.programs.grader import ProgramGrader
 from perceptron_tui.grading.programs.table import Table
-from perceptron_tui.model.classes import class_key
 from perceptron_tui.notation.numbers import value_of
 
 
@@ -31,7 +30,7 @@ def _exercise_of(grader: ProgramGrader) -> Exercise:
         settings.epochs,
         own.standard.bias_position,
         [name for name, holds in variants.items() if holds] if settings.rule == "perceptron" else None,
-        has_own_labels=all(isinstance(class_key(name), float) for name in classes),
+        has_own_labels=grader.tables[0].has_own_labels,
     )
 
 

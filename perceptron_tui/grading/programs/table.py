@@ -16,11 +16,16 @@ class Table:
     name: str
     grader: Grader
 
+    @property
+    def has_own_labels(self) -> bool:
+        """Whether every class is named by a number, which a program can take as its label."""
+        return all(isinstance(class_key(name), float) for name in self.grader.trainer.prepared.dataset.classes)
+
     @cached_property
     def labels(self) -> list[str]:
         """The label of each class. Where they are not all numbers, they become -1 and 1, or count from 0."""
         classes = self.grader.trainer.prepared.dataset.classes
-        if all(isinstance(class_key(name), float) for name in classes):
+        if self.has_own_labels:
             return list(classes)
         return ["-1", "1"] if len(classes) == 2 else [str(label) for label in range(len(classes))]
 

@@ -54,9 +54,12 @@ class Clues:
 
     def passes_no_ones_to(self, function: str) -> bool:
         """Whether it makes the rows itself, with nothing that could be a column of ones."""
-        could_have_ones = any(_MIGHT_ADD_A_ONE.search(ast.unparse(each)) for each in self._statements)
-        could_have_ones |= any(map(_has_a_one_at_an_end, self._nodes))
-        return self.shows_rows_for(function) and not (could_have_ones or self.adds_ones)
+        return self.shows_rows_for(function) and not (self._might_add_ones or self.adds_ones)
+
+    @cached_property
+    def _might_add_ones(self) -> bool:
+        in_a_statement = any(_MIGHT_ADD_A_ONE.search(ast.unparse(each)) for each in self._statements)
+        return in_a_statement or any(map(_has_a_one_at_an_end, self._nodes))
 
     @cached_property
     def makes_labels(self) -> bool:
