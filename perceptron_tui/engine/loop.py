@@ -48,7 +48,7 @@ def branches_of(learner: Learner) -> Branches:
 
 
 def lean_branches_of(learner: Learner) -> Branches:
-    """The fewest that can train this run, if it keeps no log."""
+    """The fewest branches that the loop needs for this run, if the run keeps no log."""
     settings, branches = learner.settings, branches_of(learner)
     if settings.decay != "none" or (settings.keep == "average" and not branches.late_average):
         return branches

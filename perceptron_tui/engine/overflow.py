@@ -52,7 +52,7 @@ def largest_step(learner: Learner, hyper: Hyper, reach: Floats) -> float:
 
 
 def stays_in_range(state: State, updates: int) -> bool:
-    """Whether so many more updates are sure to. The loop then need not look at the weights after each."""
+    """Whether the weights are sure to stay in range for this many updates. The loop then need not check them."""
     arithmetic, w = state.arithmetic, state.memory.w
     if arithmetic.largest_step == inf:
         return False

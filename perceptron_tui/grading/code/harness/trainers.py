@@ -246,7 +246,7 @@ def _declared(code: Callable[..., Any]) -> list[inspect.Parameter]:
 
 
 def _role_by_name(parameter: inspect.Parameter) -> str | None:
-    """`target_error=0.1` takes no labels."""
+    """A parameter whose default is a number or text, such as `target_error=0.1`, takes neither rows nor labels."""
     role = role_of_parameter(parameter.name)
     return None if role in ("rows", "labels") and isinstance(parameter.default, int | float | str) else role
 

@@ -14,7 +14,7 @@ class Work(NamedTuple):
 
     trainers: list[TrainingCode]  # The likeliest is first.
     clues: Clues = Clues()
-    variables: Mapping[str, Any] = {}  # Its definitions and constants.
+    variables: Mapping[str, Any] = {}  # These are the file's definitions and constants.
     skipped_names: Collection[str] = ()  # The part of the script that is not run would define these.
     is_python_2: bool = False
 
